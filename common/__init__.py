@@ -1,0 +1,1 @@
+"""What every folder shares: errors, limits and atomic writes."""
