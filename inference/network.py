@@ -1,0 +1,153 @@
+"""Ground discrete Bayesian networks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ..common.limits import MAX_GROUND_VARIABLES, check_limit
+from .cpfs import CPF
+from .errors import CycleError, NetworkError, UnknownStateError, UnknownVariableError
+from .graph import Graph
+
+BOOLEAN = ("False", "True")
+
+
+@dataclass(frozen=True)
+class Node:
+    """A variable, its states, and how it depends on its parents."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    cpf: CPF
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name:
+            raise NetworkError(f"a node's name must be a non-empty string, not {self.name!r}")
+        if self.states is not BOOLEAN:
+            self._check_names("states", self.states)
+        if not self.states:
+            raise NetworkError(f"node {self.name} has no states")
+        self._check_names("parents", self.parents)
+        if not isinstance(self.cpf, CPF):
+            raise NetworkError(f"node {self.name} needs a CPF, such as Table(probabilities)")
+
+    def _check_names(self, field: str, names: tuple[str, ...]) -> None:
+        if not isinstance(names, tuple):
+            if not isinstance(names, list):
+                raise NetworkError(f"the {field} of {self.name} must be a tuple of strings")
+            object.__setattr__(self, field, tuple(names))
+        try:
+            "".join(names)  # The quickest check of thousands of types.
+        except TypeError:
+            raise NetworkError(f"the {field} of {self.name} must be strings") from None
+        if len(set(names)) < len(names):
+            raise NetworkError(f"the {field} of {self.name} hold a name twice")
+
+    def state_index(self, state: str) -> int:
+        try:
+            return self.states.index(state)
+        except ValueError:
+            shown = ", ".join(map(repr, self.states[:10])) + ", ..." * (len(self.states) > 10)
+            raise UnknownStateError(
+                f"{self.name} has no state {state!r}: its states are {shown}"
+            ) from None
+
+
+class GroundNetwork:
+    """An immutable Bayesian network, which threads may share. Nodes come in any order.
+
+    `network[name]` is a node, and iteration gives the names in the order given.
+    """
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self._nodes: dict[str, Node] = {}
+        for node in nodes:
+            if not isinstance(node, Node):
+                raise NetworkError(f"a network is made of Node objects, not {node!r}")
+            if node.name in self._nodes:
+                raise NetworkError(f"two nodes are named {node.name}")
+            self._nodes[node.name] = node
+        check_limit("variables", len(self._nodes), MAX_GROUND_VARIABLES)
+        self.graph = Graph()
+        self._variables: dict[str, int] = {}
+        for node in self._nodes.values():
+            if node.name not in self._variables:
+                self._add_after_ancestors(node)
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(self._nodes.values())
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._nodes)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._nodes
+
+    def __getitem__(self, name: str) -> Node:
+        try:
+            return self._nodes[name]
+        except (KeyError, TypeError):
+            raise self._unknown(name) from None
+
+    def __repr__(self) -> str:
+        return f"<GroundNetwork of {len(self)} nodes>"
+
+    def variable(self, name: str) -> int:
+        """The number of the named node in `graph`."""
+        try:
+            return self._variables[name]
+        except (KeyError, TypeError):
+            raise self._unknown(name) from None
+
+    @classmethod
+    def from_pgmpy(cls, model: Any) -> "GroundNetwork":
+        """Convert a pgmpy `DiscreteBayesianNetwork`. Names and states become strings."""
+        from .conversion import nodes_from_pgmpy
+
+        return cls(nodes_from_pgmpy(model))
+
+    def to_pgmpy(self) -> Any:
+        """A pgmpy `DiscreteBayesianNetwork`, in which every CPF is a full table."""
+        from .conversion import network_to_pgmpy
+
+        return network_to_pgmpy(self)
+
+    def _unknown(self, name: str) -> UnknownVariableError:
+        from difflib import get_close_matches
+
+        near = get_close_matches(str(name), self._nodes)
+        advice = f": did you mean {' or '.join(near)}?" if near else ""
+        return UnknownVariableError(f"the network has no variable {name!r}{advice}")
+
+    def _add_after_ancestors(self, last: Node) -> None:
+        # An explicit stack, because chains can be longer than the recursion limit.
+        path = {last.name: iter(last.parents)}
+        while path:
+            name = next(reversed(path))
+            for parent in path[name]:
+                if parent in self._variables:
+                    continue
+                if parent not in self._nodes:
+                    raise UnknownVariableError(f"{name} has a parent {parent!r} that is no node")
+                if parent in path:
+                    cycle = [*list(path)[list(path).index(parent) :], parent]
+                    raise CycleError(f"the network has a cycle: {' -> '.join(reversed(cycle))}")
+                path[parent] = iter(self._nodes[parent].parents)
+                break
+            else:
+                path.popitem()
+                self._add(self._nodes[name])
+
+    def _add(self, node: Node) -> None:
+        parents = tuple([self._variables[parent] for parent in node.parents])
+        sizes = self.graph.sizes
+        try:
+            node.cpf.check(tuple([sizes[parent] for parent in parents]), len(node.states))
+        except NetworkError as error:
+            raise NetworkError(f"node {node.name}: {error}") from None
+        self._variables[node.name] = self.graph.add(node.cpf, parents, len(node.states))
