@@ -1,0 +1,26 @@
+"""A query on a model, in one call."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from .formulas import Atom, Literal
+from .grounder import ground
+from .grounding import Answer, SoftEvidence
+from .model import Model
+
+
+def ask(
+    model: Model,
+    targets: Sequence[Sequence[Literal]] = (),
+    evidence: Sequence[Literal] = (),
+    *,
+    soft_evidence: SoftEvidence | None = None,
+    distributions: Sequence[Atom] = (),
+    objects: Mapping[str, Iterable[str]] | None = None,
+    **options: Any,
+) -> Answer:
+    """Ground just what the query needs, and answer it: see `ground` and `Grounding.ask`."""
+    atoms = [*(literal.atom for literal in evidence), *(soft_evidence or ()), *distributions]
+    return ground(model, atoms, targets=targets, objects=objects).ask(
+        targets, evidence, soft_evidence=soft_evidence, distributions=distributions, **options
+    )

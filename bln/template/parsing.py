@@ -1,0 +1,64 @@
+"""Text to queries, evidence and formulas.
+
+Each function raises `ParseError`, which marks the place. `source` names the file that the text
+came from.
+"""
+
+from functools import cache, lru_cache
+from types import ModuleType
+from typing import Any
+
+from ...common.errors import InputError
+from ...common.limits import MAX_QUERY_CHARACTERS, MAX_TEXT_FILE_BYTES, check_limit
+from .formulas import Formula, Literal, Query, check_nesting
+
+
+def parse_query(text: str) -> Query:
+    """Read `P(A(x), B(x) | C(x), !D(x), f(x)=Value)`."""
+    return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "query")
+
+
+def parse_literals(text: str) -> tuple[Literal, ...]:
+    """Read `IsA(x,Sock), !AtLocation(x,Sofa)`."""
+    return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "literals")
+
+
+def parse_formula(text: str, source: str | None = None) -> Formula:
+    """Read one formula, which may end in a full stop."""
+    formula = _grammar().parse(_checked(text, MAX_QUERY_CHARACTERS), "sentence", source)
+    check_nesting(formula)
+    return formula
+
+
+def parse_formulas(text: str, source: str | None = None) -> tuple[Formula, ...]:
+    """Read a file's formulas, each of which ends in a full stop."""
+    formulas = _grammar().parse(_checked(text, MAX_TEXT_FILE_BYTES), "formulas", source)
+    for formula in formulas:
+        check_nesting(formula)
+    return formulas
+
+
+def parse_facts(text: str, source: str | None = None) -> tuple[Literal, ...]:
+    """Read a file's literals, between which commas are optional."""
+    return _grammar().parse(_checked(text, MAX_TEXT_FILE_BYTES), "facts", source)
+
+
+def _checked(text: str, limit: int) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"expected text to parse, not {type(text).__name__}")
+    check_limit("characters to parse", len(text), limit)
+    return text
+
+
+@lru_cache(maxsize=256)
+def _parse_short(text: str, start: str) -> Any:
+    """Robots ask the same things over and over, and the results are immutable."""
+    return _grammar().parse(text, start, None)
+
+
+@cache
+def _grammar() -> ModuleType:
+    """Importing lark takes longer than most queries, and many programs never parse."""
+    from . import grammar
+
+    return grammar
