@@ -11,15 +11,16 @@ from .model import Model
 
 def ask(
     model: Model,
-    targets: Sequence[Sequence[Literal]] = (),
-    evidence: Sequence[Literal] = (),
+    targets: Iterable[Sequence[Literal]] = (),
+    evidence: Iterable[Literal] = (),
     *,
     soft_evidence: SoftEvidence | None = None,
-    distributions: Sequence[Atom] = (),
+    distributions: Iterable[Atom] = (),
     objects: Mapping[str, Iterable[str]] | None = None,
     **options: Any,
 ) -> Answer:
     """Ground just what the query needs, and answer it: see `ground` and `Grounding.ask`."""
+    targets, evidence, distributions = list(targets), list(evidence), list(distributions)
     atoms = [*(literal.atom for literal in evidence), *(soft_evidence or ()), *distributions]
     return ground(model, atoms, targets=targets, objects=objects).ask(
         targets, evidence, soft_evidence=soft_evidence, distributions=distributions, **options

@@ -154,6 +154,8 @@ def function_of(atom: Atom, functions: Mapping[str, Function]) -> Function:
             f"the function {atom.function} in {atom} is not declared; "
             f"the functions are {listing(functions)}"
         )
+    if not isinstance(atom.arguments, tuple):
+        raise ModelError(f"the arguments of {atom.function} must be a tuple: {atom.arguments!r}")
     if len(atom.arguments) != len(function.argument_types):
         raise WrongTypeError(f"{atom} has the wrong number of arguments for {function}")
     return function

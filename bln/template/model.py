@@ -1,7 +1,6 @@
 """A Bayesian Logic Network (Jain, Waldherr and Beetz 2009): a template for ground networks."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from types import MappingProxyType
 
 from ...inference import BOOLEAN
 from .checking import Checker, Requirement, Template
@@ -39,12 +38,10 @@ class Model:
         facts: Iterable[Literal] = (),
         base: "Model | None" = None,
     ) -> None:
-        self._functions: dict[str, Function] = dict(base._functions) if base else {}
-        self._combining_rules: dict[str, str] = dict(base._combining_rules) if base else {}
+        self.functions: dict[str, Function] = dict(base.functions) if base else {}
+        self.combining_rules: dict[str, str] = dict(base.combining_rules) if base else {}
         self._index: dict[_Pattern, tuple[Template, ...]] = dict(base._index) if base else {}
         self._places: dict[str, tuple[_VariablePlaces, ...]] = dict(base._places) if base else {}
-        self.functions: Mapping[str, Function] = MappingProxyType(self._functions)
-        self.combining_rules: Mapping[str, str] = MappingProxyType(self._combining_rules)
         self.entities: Entities = base.entities.copy() if base else Entities()
         self.fragments: tuple[Fragment | Definition, ...] = base.fragments if base else ()
         self.requirements: tuple[Requirement, ...] = base.requirements if base else ()
@@ -55,7 +52,7 @@ class Model:
         if supertypes:
             self.entities.declare_supertypes(supertypes)
         if entities:
-            self.entities.declare(entities, self._functions.values())
+            self.entities.declare(entities, self.functions.values())
         self._add_fragments(tuple(fragments))
         if constraints:
             self._add_constraints(constraints)
@@ -80,7 +77,7 @@ class Model:
         )
 
     def check_literal(self, literal: Literal) -> None:
-        function_of(literal.atom, self._functions).check_value(literal)
+        function_of(literal.atom, self.functions).check_value(literal)
 
     def templates(self) -> Iterator[Template]:
         for templates in self._index.values():
@@ -95,7 +92,7 @@ class Model:
 
     def _declare_functions(self, functions: Iterable[Function]) -> None:
         for function in functions:
-            earlier = self._functions.setdefault(function.name, function)
+            earlier = self.functions.setdefault(function.name, function)
             if earlier is not function and earlier != function:
                 raise ModelError(f"{function.name} is declared twice, and differently")
 
@@ -103,7 +100,7 @@ class Model:
         for fragment in fragments:
             if not isinstance(fragment, (Fragment, Definition)):
                 raise ModelError(f"expected a Fragment or a Definition, not {fragment!r}")
-            template = Checker(fragment, self._functions, self.entities).template(fragment)
+            template = Checker(fragment, self.functions, self.entities).template(fragment)
             child = fragment.child
             places = tuple([name in template.bound for name in child.arguments])
             known_places = self._places.get(child.function, ())
@@ -118,7 +115,7 @@ class Model:
         for constraint in constraints:
             if not isinstance(constraint, Constraint):
                 raise ModelError(f"expected Constraint(formula), not {constraint!r}")
-            checker = Checker(constraint, self._functions, self.entities)
+            checker = Checker(constraint, self.functions, self.entities)
             requirements.append(checker.requirement(constraint))
         self.requirements += tuple(requirements)
 
@@ -132,15 +129,15 @@ class Model:
             self._check_declared(name, f"the combining rule {rule}")
             if COMBINING_RULES[rule].boolean_only:
                 self._check_boolean(name, f"the combining rule {rule}")
-            self._combining_rules[name] = rule
+            self.combining_rules[name] = rule
 
     def _check_declared(self, name: str, purpose: str) -> None:
-        if name not in self._functions:
+        if name not in self.functions:
             raise UndeclaredError(f"{purpose} is given for {name}, an undeclared function")
 
     def _check_boolean(self, name: str, purpose: str) -> None:
         self._check_declared(name, purpose)
-        if self._functions[name].values != BOOLEAN:
+        if self.functions[name].values != BOOLEAN:
             raise WrongTypeError(f"{purpose} needs a boolean function, and {name} is not one")
 
 
