@@ -12,6 +12,7 @@ MAX_GROUND_VARIABLES = 1_000_000
 MAX_SAMPLES = 1_000_000_000
 MAX_EXACT_BYTES = 3_000_000_000
 MAX_EXPANDED_ENTRIES = 50_000_000
+MAX_SAMPLED_STATES = 65_536
 
 
 def check_limit(what: str, amount: float, limit: int) -> None:

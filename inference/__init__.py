@@ -13,6 +13,7 @@ from .errors import (
 )
 from .network import BOOLEAN, GroundNetwork, Node
 from .posterior import Posterior
+from .runtime import warm_up
 
 __all__ = [
     "BOOLEAN",
@@ -34,4 +35,5 @@ __all__ = [
     "UnknownStateError",
     "UnknownVariableError",
     "infer",
+    "warm_up",
 ]

@@ -9,6 +9,7 @@ from ..common.errors import MissingExtraError
 from ..common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from .cpfs import CPF, And, Deterministic, Floats, Gate, NoisyOr, Table
 from .errors import NetworkError
+from .graph import one_hot
 from .network import GroundNetwork, Node
 
 # pgmpy accepts rows that sum to within this of 1, since its files round their numbers.
@@ -70,7 +71,7 @@ def _expand(cpf: CPF, parent_sizes: list[int], size: int) -> Floats:
     if isinstance(cpf, Table):
         return cpf.probabilities
     if isinstance(cpf, Deterministic):
-        return np.equal.outer(cpf.outcomes, np.arange(size)).astype(np.float64)
+        return one_hot(cpf.outcomes, size)
     if isinstance(cpf, NoisyOr):
         true = np.array(cpf.leak)
         for strength in cpf.strengths:

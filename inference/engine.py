@@ -1,13 +1,23 @@
 """The one entry point to inference."""
 
+import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from numbers import Integral, Real
 
-from ..common.errors import InputError
-from .errors import ImpossibleEvidenceError
-from .evidence import Likelihoods, read_evidence
-from .exact import exact_marginals
+from ..common.errors import InputError, LimitError
+from ..common.limits import MAX_SAMPLES, check_limit
+from .conflicts import is_possible, minimal_conflict
+from .errors import ConvergenceError, ImpossibleEvidenceError, IntractableError
+from .evidence import Likelihoods, read_evidence, read_likelihoods
 from .network import GroundNetwork
 from .posterior import Posterior
+from .query import Deadline, Marginals, Query, ZeroProbabilityError
+
+METHODS = ("auto", "exact", "lw", "gibbs")
+DEFAULT_TIME_BUDGET = 30.0
+# `auto` tries sampling first if exact inference would take more seconds than this.
+_CHEAP_SECONDS = 3.0
 
 
 def infer(
@@ -18,24 +28,134 @@ def infer(
     soft_evidence: Mapping[str, Likelihoods] | None = None,
     method: str = "auto",
     samples: int | None = None,
-    seed: int = 0,
+    seed: int | None = 0,
     threads: int | None = None,
     tolerance: float = 0.02,
-    time_budget: float = 30.0,
+    time_budget: float | None = None,
 ) -> Posterior:
-    """The marginal of each variable in `query`, given the evidence."""
-    if method not in ("auto", "exact"):
-        raise InputError(f"unknown method {method!r}: use auto or exact")
+    """The marginal of each variable in `query` (all of them by default), given the evidence.
+
+    `evidence` maps variables to observed states. `soft_evidence` maps variables to a likelihood
+    per state, which multiplies the belief in that state and does not replace it.
+
+    A sampler draws `samples` samples if that is given, and otherwise runs until every marginal is
+    within `tolerance`. One `seed` gives one answer, on any number of `threads`; None means 0.
+    `time_budget` is in seconds: 30 by default, and unlimited when `samples` is given.
+
+    The answer is within its stated error, or the call raises `ImpossibleEvidenceError`,
+    `IntractableError` (exact inference would not fit) or `ConvergenceError`.
+    """
+    if not isinstance(network, GroundNetwork):
+        raise InputError("infer needs a GroundNetwork: see GroundNetwork.from_pgmpy for pgmpy's")
+    if time_budget is None:
+        time_budget = DEFAULT_TIME_BUDGET if samples is None else math.inf
+    _check_settings(method, samples, seed, threads, tolerance, time_budget)
     seen = read_evidence(network, evidence, soft_evidence)
-    variables = {name: network.variable(name) for name in (network if query is None else query)}
-    marginals = exact_marginals(network.graph, seen, list(variables.values()))
-    if marginals is None:
-        conflict = set(seen.variables)
-        for variable in seen.variables:
-            if exact_marginals(network.graph, seen.only(conflict - {variable}), []) is None:
-                conflict.remove(variable)
-        observed = (evidence or {}).items()
-        raise ImpossibleEvidenceError(
-            {name: state for name, state in observed if network.variable(name) in conflict}
-        )
+    variables = _read_query(network, query)
+    task = Query(
+        seen,
+        tuple(variables.values()),
+        Deadline(time_budget),
+        threads and int(threads),
+        samples and int(samples),
+        int(seed or 0),
+        tolerance,
+    )
+    try:
+        if method == "auto":
+            marginals = _solve_by_any_method(network, task, time_budget)
+        elif method == "exact":
+            marginals = _solve_exactly(network, task, time_budget)
+        else:
+            marginals = _sample(network, task, method)
+    except ZeroProbabilityError:
+        conflict = _name_conflict(network, task, evidence or {}, soft_evidence or {})
+        raise ImpossibleEvidenceError(conflict) from None
     return Posterior(network, variables, seen.hard, marginals)
+
+
+def _solve_exactly(network: GroundNetwork, query: Query, time_budget: float) -> Marginals:
+    try:
+        return network.exact.solve(query, time_budget)
+    except IntractableError:
+        # Impossible evidence is the more useful thing to report, where it can be shown.
+        with suppress(ConvergenceError):
+            if not is_possible(network.graph, query.evidence, query.deadline):
+                raise ZeroProbabilityError from None
+        raise
+
+
+def _solve_by_any_method(network: GroundNetwork, query: Query, time_budget: float) -> Marginals:
+    try:
+        return network.exact.solve(query, min(_CHEAP_SECONDS, time_budget))
+    except IntractableError as error:
+        exact_seconds, refusals = error.seconds, [f"exact: {error}"]
+    # Slow exact inference is the last resort, and the samplers leave it the time that it needs.
+    exact_fits = exact_seconds < query.deadline.remaining
+    reserved = exact_seconds if exact_fits else 0.0
+    for method, share in (("lw", 0.5), ("gibbs", 1.0)):
+        deadline = query.deadline.part(share * (query.deadline.remaining - reserved))
+        try:
+            return _sample(network, query._replace(deadline=deadline), method)
+        except (ConvergenceError, LimitError) as error:
+            refusals.append(f"{method}: {error}")
+    if exact_fits:
+        return network.exact.solve(query, time_budget)
+    raise ConvergenceError("no method can answer this query.\n" + "\n".join(refusals))
+
+
+def _sample(network: GroundNetwork, query: Query, method: str) -> Marginals:
+    # The samplers are imported here because they load numba.
+    with query.deadline.paused():
+        from .proposals import InformedProposal
+        from .weighting import likelihood_weighting, sample_independently
+    graph, evidence = network.graph, query.evidence
+    if method == "lw":
+        return likelihood_weighting(graph, query)
+    core = InformedProposal(graph, evidence, graph.ancestors(evidence.variables))
+    if core.is_exact:
+        # One Gibbs block holds the whole core, so no state of a chain depends on the one before.
+        return sample_independently(core.build().script, query, "gibbs")
+    with query.deadline.paused():
+        from .gibbs import Chains
+    return Chains(graph, query, core.factors).run()
+
+
+def _read_query(network: GroundNetwork, query: Iterable[str] | None) -> Mapping[str, int]:
+    if query is None:
+        return network.variables
+    if isinstance(query, str) or not hasattr(query, "__iter__"):
+        raise InputError(f"query must be a list of variable names, such as [{query!r}]")
+    return {name: network.variable(name) for name in query}
+
+
+def _check_settings(
+    method: str,
+    samples: int | None,
+    seed: int | None,
+    threads: int | None,
+    tolerance: float,
+    time_budget: float,
+) -> None:
+    if method not in METHODS:
+        raise InputError(f"unknown method {method!r}: use {', '.join(METHODS)}")
+    for name, count, least in (("samples", samples, 1), ("seed", seed, 0), ("threads", threads, 1)):
+        if count is not None and not (isinstance(count, (int, Integral)) and count >= least):
+            raise InputError(f"{name} must be a whole number from {least}, not {count!r}")
+    for name, amount in (("tolerance", tolerance), ("time_budget", time_budget)):
+        if not (isinstance(amount, (float, Real)) and amount > 0):
+            raise InputError(f"{name} must be a number above 0, not {amount!r}")
+    if samples is not None:
+        check_limit("samples", samples, MAX_SAMPLES)
+
+
+def _name_conflict(
+    network: GroundNetwork, query: Query, hard: Mapping[str, str], soft: Mapping[str, Likelihoods]
+) -> dict[str, str | tuple[float, ...]]:
+    deadline = Deadline(min(query.deadline.remaining, DEFAULT_TIME_BUDGET))
+    at_fault = set(minimal_conflict(network.graph, query.evidence, deadline))
+    observations: dict[str, str | tuple[float, ...]] = {
+        name: tuple(read_likelihoods(network[name], given).tolist()) for name, given in soft.items()
+    }
+    observations.update(hard)
+    return {name: seen for name, seen in observations.items() if network.variable(name) in at_fault}

@@ -1,5 +1,6 @@
 """The ways in which inference refuses."""
 
+import math
 from collections.abc import Mapping
 
 from ..common.errors import InputError, LimitError, SituatedError
@@ -24,7 +25,14 @@ class UnknownStateError(InputError):
 
 
 class IntractableError(LimitError):
-    """Exact inference would need more memory than it may use."""
+    """Exact inference would need more memory or time than it may use.
+
+    `seconds` is the estimated time if time is all that it lacks, and otherwise infinite.
+    """
+
+    def __init__(self, message: str, seconds: float = math.inf) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 class ConvergenceError(SituatedError):

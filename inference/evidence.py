@@ -1,7 +1,6 @@
 """Observations, checked and put in the graph's numbers."""
 
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,25 +8,9 @@ from numpy.typing import ArrayLike
 from ..common.errors import InputError
 from .cpfs import Floats
 from .network import GroundNetwork, Node
+from .query import Evidence
 
 Likelihoods = Mapping[str, float] | ArrayLike
-
-
-class Evidence(NamedTuple):
-    """Observed state indices, and likelihoods whose largest entry is one."""
-
-    hard: dict[int, int]
-    soft: dict[int, Floats]
-
-    @property
-    def variables(self) -> list[int]:
-        return sorted({*self.hard, *self.soft})
-
-    def only(self, variables: Collection[int]) -> "Evidence":
-        return Evidence(
-            {variable: state for variable, state in self.hard.items() if variable in variables},
-            {variable: row for variable, row in self.soft.items() if variable in variables},
-        )
 
 
 def read_evidence(
@@ -42,6 +25,8 @@ def read_evidence(
     if soft is not None:
         for name, given in _mapping(soft, "soft_evidence").items():
             row = read_likelihoods(network[name], given)
+            if name in (observed or ()):
+                raise InputError(f"{name} has both hard and soft evidence: give one of them")
             evidence.soft[network.variable(name)] = row / (row.max() or 1.0)
     return evidence
 

@@ -6,7 +6,7 @@ about it.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,26 @@ from .cpfs import CPF, And, Deterministic, Floats, Gate, Integers, NoisyOr, Spar
 _LINK_ROWS = 8
 # A sparse table whose leading parents have this few configurations is indexed directly.
 _DIRECT_ROWS = 256
+
+_BOOLEAN_ROWS = np.eye(2)
+
+Scope = tuple[int, ...]
+
+
+def one_hot(outcomes: Integers, size: int) -> Floats:
+    """The table in which each of `outcomes` is certain."""
+    if size == 2:
+        return _BOOLEAN_ROWS.take(outcomes, axis=0)
+    return np.equal.outer(outcomes, np.arange(size)).astype(np.float64)
+
+
+def strides(scope: Scope, sizes: Sequence[int]) -> dict[int, int]:
+    """How far one state of each variable moves in a flat table over `scope`."""
+    found, stride = {}, 1
+    for variable in reversed(scope):
+        found[variable] = stride
+        stride *= sizes[variable]
+    return found
 
 
 class Graph:
@@ -40,17 +60,26 @@ class Graph:
         table = self.tables[variable]
         if not self.is_deterministic(variable):
             return table
-        return np.equal.outer(table, np.arange(self.sizes[variable])).astype(np.float64)
+        return one_hot(table, self.sizes[variable])
 
-    def ancestors(self, variables: Iterable[int]) -> set[int]:
-        """`variables` and all their ancestors. The rest sum to one, and can be left out."""
+    def family(self, variable: int) -> Scope:
+        """The axes of the variable's probabilities."""
+        return (*self.parents[variable], variable)
+
+    def entries(self, scope: Iterable[int]) -> int:
+        """The size of a table over `scope`."""
+        return math.prod(map(self.sizes.__getitem__, scope))
+
+    def ancestors(self, variables: Iterable[int], stop_at: Container[int] = ()) -> set[int]:
+        """`variables` and their ancestors, going no further up than those in `stop_at`."""
         found = set(variables)
         pending = list(found)
         while pending:
             for parent in self.parents[pending.pop()]:
                 if parent not in found:
                     found.add(parent)
-                    pending.append(parent)
+                    if parent not in stop_at:
+                        pending.append(parent)
         return found
 
     def add(self, cpf: CPF, parents: tuple[int, ...], size: int) -> int:
@@ -66,6 +95,10 @@ class Graph:
         return self._add_sparse_table(cpf, parents, size)
 
     def _append(self, parents: tuple[int, ...], size: int, table: NDArray[Any]) -> int:
+        if 1 in table.shape[: len(parents)]:
+            # A parent with one state says nothing, and numpy allows only so many axes.
+            table = table.squeeze(tuple(a for a in range(len(parents)) if table.shape[a] == 1))
+            parents = tuple(parent for parent in parents if self.sizes[parent] > 1)
         self.sizes.append(size)
         self.parents.append(parents)
         self.tables.append(table)

@@ -1,12 +1,15 @@
 """Ground discrete Bayesian networks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 from ..common.limits import MAX_GROUND_VARIABLES, check_limit
 from .cpfs import CPF
 from .errors import CycleError, NetworkError, UnknownStateError, UnknownVariableError
+from .exact import ExactSolver
 from .graph import Graph
 
 BOOLEAN = ("False", "True")
@@ -74,6 +77,12 @@ class GroundNetwork:
         for node in self._nodes.values():
             if node.name not in self._variables:
                 self._add_after_ancestors(node)
+        self.exact = ExactSolver(self.graph)
+
+    @cached_property
+    def variables(self) -> Mapping[str, int]:
+        """The number of every node in `graph`, in the order given."""
+        return MappingProxyType({name: self._variables[name] for name in self._nodes})
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -93,6 +102,9 @@ class GroundNetwork:
             return self._nodes[name]
         except (KeyError, TypeError):
             raise self._unknown(name) from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.nodes,)
 
     def __repr__(self) -> str:
         return f"<GroundNetwork of {len(self)} nodes>"

@@ -2,15 +2,36 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-Scope = tuple[int, ...]
+from .graph import Scope
+
+_ATTEMPTS = 8
+# Per factor. A search takes about as long as a few dozen runs over this many entries.
+_ENTRIES_WORTH_A_SEARCH = 1_000
 
 
 class Order(NamedTuple):
     variables: list[int]
     cost: float  # The entries in all its cliques.
+
+
+def good_order(scopes: Sequence[Scope], sizes: Sequence[int], give_up: float = math.inf) -> Order:
+    """A cheap order, searched for the longer the more there is to save."""
+    best = smallest_clique_order(scopes, sizes, give_up)
+    for attempt in range(_ATTEMPTS):
+        if best.cost <= _ENTRIES_WORTH_A_SEARCH * len(scopes) * 3**attempt:
+            break
+        # Weighing edges by size usually helps. Around a variable of many states it misleads: it
+        # puts that variable off while the small ones grow into one clique, which then joins it.
+        weights = sizes if attempt % 2 else [1] * len(sizes)
+        other = least_fill_order(scopes, sizes, weights, min(best.cost, give_up), attempt // 2)
+        best = other if other.cost < best.cost else best
+        if best.cost == math.inf:
+            break
+    return best
 
 
 def interaction_graph(scopes: Iterable[Scope]) -> dict[int, set[int]]:
@@ -28,14 +49,23 @@ def interaction_graph(scopes: Iterable[Scope]) -> dict[int, set[int]]:
 
 
 def smallest_clique_order(
-    scopes: Iterable[Scope], sizes: Sequence[int], give_up: float = math.inf
+    scopes: Iterable[Scope],
+    sizes: Sequence[int],
+    give_up: float = math.inf,
+    largest_clique: float = math.inf,
+    choose_dropped: Callable[[int, dict[int, set[int]]], int] | None = None,
 ) -> Order:
-    """Always eliminate the variable with the smallest clique. Past `give_up`, costs infinity."""
+    """Always eliminate the variable with the smallest clique. Past `give_up`, costs infinity.
+
+    Where that clique is over `largest_clique`, `choose_dropped(variable, neighbours)` names a
+    variable to take out of the graph instead. The order does not list those.
+    """
     neighbours = interaction_graph(scopes)
     entries = {
         variable: math.prod([sizes[other] for other in others], start=sizes[variable])
         for variable, others in neighbours.items()
     }
+    # Ties go to the later variable, so children tend to be summed out before their parents.
     heap = [(count, -variable) for variable, count in entries.items()]
     heapq.heapify(heap)
     order, cost = [], 0
@@ -44,19 +74,102 @@ def smallest_clique_order(
         variable = -variable
         if variable not in neighbours or count != entries[variable]:
             continue
-        order.append(variable)
-        cost += count
-        if cost > give_up:
-            return Order([], math.inf)
-        clique = neighbours.pop(variable)
-        for member in clique:
+        if choose_dropped and count > largest_clique and neighbours[variable]:
+            heapq.heappush(heap, (count, -variable))
+            variable, joined = choose_dropped(variable, neighbours), set()
+        else:
+            order.append(variable)
+            joined = neighbours[variable]
+            cost += count
+            if cost > give_up:
+                return Order([], math.inf)
+        for member in neighbours.pop(variable):
             others = neighbours[member]
             others.remove(variable)
             count = entries[member] // sizes[variable]
-            for other in clique - others:
+            for other in joined - others:
                 if other != member:
                     others.add(other)
                     count *= sizes[other]
             entries[member] = count
             heapq.heappush(heap, (count, -member))
     return Order(order, cost)
+
+
+def least_fill_order(
+    scopes: Iterable[Scope], sizes: Sequence[int], weights: Sequence[int], give_up: float, seed: int
+) -> Order:
+    """Always eliminate the variable that adds the least weight of edges: slower, often better.
+
+    An edge weighs the product of its ends' `weights`. A `seed` other than 0 perturbs the scores,
+    so that repeated tries find different orders.
+    """
+    graph = _FillGraph(scopes, weights)
+    neighbours, fill = graph.neighbours, graph.fill
+    chance = random.Random(seed)
+    bias = {variable: 1 + chance.random() if seed else 1 for variable in neighbours}
+    heap = [(fill[variable] * bias[variable], -variable) for variable in neighbours]
+    heapq.heapify(heap)
+    order, cost = [], 0
+    while neighbours:
+        score, variable = heapq.heappop(heap)
+        variable = -variable
+        if variable not in neighbours or score != fill[variable] * bias[variable]:
+            continue
+        order.append(variable)
+        cost += math.prod([sizes[other] for other in neighbours[variable]], start=sizes[variable])
+        if cost > give_up:
+            return Order([], math.inf)
+        for other in graph.eliminate(variable):
+            heapq.heappush(heap, (fill[other] * bias[other], -other))
+    return Order(order, cost)
+
+
+class _FillGraph:
+    """A graph that keeps, for each variable, the weight of the edges its neighbours lack."""
+
+    def __init__(self, scopes: Iterable[Scope], weights: Sequence[int]) -> None:
+        self.neighbours = interaction_graph(scopes)
+        self._weights = weights
+        self._around = {v: self._weigh(others) for v, others in self.neighbours.items()}
+        self.fill = {variable: self._missing_edges(variable) for variable in self.neighbours}
+
+    def eliminate(self, variable: int) -> set[int]:
+        """Join the variable's neighbours and remove it. Returns those whose fill changed."""
+        neighbours, weights, around = self.neighbours, self._weights, self._around
+        clique = neighbours[variable]
+        changed = set(clique)
+        if self.fill[variable]:
+            for first in clique:
+                for second in clique - neighbours[first] - {first}:
+                    changed |= self._join(first, second)
+        for member in clique:
+            neighbours[member].remove(variable)
+            around[member] -= weights[variable]
+            outside_clique = around[member] - (around[variable] - weights[member])
+            self.fill[member] -= weights[variable] * outside_clique
+        del neighbours[variable]
+        return changed - {variable}
+
+    def _join(self, first: int, second: int) -> set[int]:
+        weights = self._weights
+        common = self.neighbours[first] & self.neighbours[second]
+        for other in common:
+            self.fill[other] -= weights[first] * weights[second]
+        shared = self._weigh(common)
+        for one, other in ((first, second), (second, first)):
+            self.fill[one] += weights[other] * (self._around[one] - shared)
+            self._around[one] += weights[other]
+            self.neighbours[one].add(other)
+        return common
+
+    def _missing_edges(self, variable: int) -> int:
+        others, weights, total = self.neighbours[variable], self._weights, self._around[variable]
+        from_both_ends = sum(
+            weights[other] * (total - weights[other] - self._weigh(others & self.neighbours[other]))
+            for other in others
+        )
+        return from_both_ends // 2
+
+    def _weigh(self, variables: Iterable[int]) -> int:
+        return sum(map(self._weights.__getitem__, variables))

@@ -1,23 +1,16 @@
 """The answer to a query."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from .cpfs import Floats
 from .errors import UnknownVariableError
 from .network import GroundNetwork
+from .query import Marginals
 
-
-class Marginals(NamedTuple):
-    """What an algorithm found, by variable number. An exact answer lists no errors."""
-
-    method: str
-    probabilities: Mapping[int, Floats]
-    errors: Mapping[int, Floats]
-    samples: int = 0
-    effective_samples: float = float("inf")
+# Up to this many numbers, Python adds a list faster than numpy adds an array.
+_SHORT_ROW = 50
 
 
 class Posterior(Mapping[str, Mapping[str, float]]):
@@ -54,7 +47,8 @@ class Posterior(Mapping[str, Mapping[str, float]]):
         """The marginal, in the order of the node's states."""
         variable = self._variable(name)
         if variable not in self._observed:
-            return self._marginals.probabilities[variable].copy()
+            row = self._marginals.weights[variable]
+            return row / (sum(row.tolist()) if len(row) < _SHORT_ROW else row.sum())
         certain = np.zeros(self._network.graph.sizes[variable])
         certain[self._observed[variable]] = 1.0
         return certain
