@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .exact_program import Elimination, Program
 from .graph import Graph
-from .ordering import Order, good_order
+from .ordering import Order, improve_order, smallest_clique_order
 
 # No plan with more clique entries than this fits in memory.
 _HOPELESS_COST = 2e10
@@ -20,6 +20,8 @@ _HOPELESS_COST = 2e10
 _NARROW_PER_FACTOR = 500
 _NARROW_MULTIPLE = 4
 _SPLIT_WAYS = 4
+# A search seldom finds an order this many times cheaper than the first one.
+_MOST_GAIN_FROM_SEARCH = 50
 
 
 class TooWideError(Exception):
@@ -46,13 +48,20 @@ def plan(
     wanted.difference_update(pushed)
 
     whole = _group(program, program.inputs([*sorted(core), *reversed(entangled)]))
-    if entangled and not whole.is_narrow:
+    sinks = [variable for variable in entangled if variable not in feeds_entangled]
+    if len(sinks) > 1 and not whole.is_narrow:
+        # Neighbours in this order tend to share ancestors.
+        sinks.sort(key=lambda sink: sorted(graph.ancestors([sink], stop_at=core)))
         splitter = _Splitter(Program(graph, hard, soft), core)
-        sinks = [variable for variable in entangled if variable not in feeds_entangled]
-        if splitter.plan(sinks, wanted, whole.order.cost):
-            program, wanted = splitter.program, set()
-    if program is whole.program:
-        whole.eliminate().find_marginals(sorted(wanted))
+        groups = splitter.cheapest(whole, sinks, _HOPELESS_COST)
+        program = groups[0].program
+        if program is splitter.program:
+            splitter.core_elimination.find_marginals(sorted(wanted & core))
+    else:
+        groups = [whole.improved(_HOPELESS_COST)]
+    for group in groups:
+        missing = wanted.intersection(group.order.variables).difference(program.marginals)
+        group.eliminate().find_marginals(sorted(missing))
     for variable in reversed(pushed):
         program.push_forward(variable)
     return program
@@ -71,15 +80,25 @@ class _Group(NamedTuple):
         allowed = _NARROW_PER_FACTOR * len(self.factors) + _NARROW_MULTIPLE * own_entries
         return self.order.cost <= allowed
 
+    def improved(self, give_up: float) -> "_Group":
+        scopes = [self.program.scopes[factor] for factor in self.factors]
+        order = improve_order(self.order, scopes, self.program.graph.sizes, give_up)
+        return _Group(self.program, self.factors, order)
+
     def eliminate(self) -> Elimination:
-        if self.order.cost == math.inf:
+        if self.order.cost > _HOPELESS_COST:
             raise TooWideError
         return Elimination(self.program, self.factors, self.order.variables)
 
 
-def _group(program: Program, factors: list[int], give_up: float = _HOPELESS_COST) -> _Group:
+def _group(program: Program, factors: list[int]) -> _Group:
     scopes = [program.scopes[factor] for factor in factors]
-    return _Group(program, factors, good_order(scopes, program.graph.sizes, give_up))
+    order = smallest_clique_order(scopes, program.graph.sizes, _HOPELESS_COST)
+    return _Group(program, factors, order)
+
+
+def _cost(groups: list[_Group]) -> float:
+    return sum(group.order.cost for group in groups) if groups else math.inf
 
 
 class _Splitter:
@@ -89,22 +108,16 @@ class _Splitter:
         self.program = program
         self._core = core
         group = _group(program, program.inputs(sorted(core)))
-        self._core_cost = group.order.cost
-        self._core_elimination = group.eliminate()
+        self.core_elimination = group.improved(_HOPELESS_COST).eliminate()
 
-    def plan(self, sinks: list[int], wanted: set[int], cost_to_beat: float) -> bool:
-        """Add the marginals of `wanted` to the program, unless that costs too much."""
-        graph = self.program.graph
-        # Neighbours in this order tend to share ancestors.
-        sinks = sorted(sinks, key=lambda sink: sorted(graph.ancestors([sink], stop_at=self._core)))
-        groups = self._split(sinks, min(cost_to_beat, _HOPELESS_COST) - self._core_cost)
-        if not groups:
-            return False
-        self._core_elimination.find_marginals(sorted(wanted & self._core))
-        for group in groups:
-            found = wanted.intersection(group.order.variables).difference(self.program.marginals)
-            group.eliminate().find_marginals(sorted(found))
-        return True
+    def cheapest(self, joint: _Group, sinks: list[int], budget: float) -> list[_Group]:
+        """The `joint` group of all of `sinks`, or groups for parts of them if that costs less."""
+        if joint.is_narrow:
+            return [joint]
+        parts = self._split(sinks, min(joint.order.cost, budget)) if len(sinks) > 1 else []
+        if not parts or joint.order.cost < _MOST_GAIN_FROM_SEARCH * _cost(parts):
+            joint = joint.improved(min(_cost(parts), budget))
+        return parts if _cost(parts) < joint.order.cost else [joint]
 
     def _split(self, sinks: list[int], budget: float) -> list[_Group]:
         """Groups for parts of `sinks` that together cost at most `budget`, or none."""
@@ -112,11 +125,8 @@ class _Splitter:
         part_size = math.ceil(len(sinks) / _SPLIT_WAYS)
         for start in range(0, len(sinks), part_size):
             part = sinks[start : start + part_size]
-            joint = _group(self.program, self._factors(part), budget)
-            best = [joint]
-            if len(part) > 1 and not joint.is_narrow:
-                best = self._split(part, min(joint.order.cost, budget)) or best
-            budget -= sum(group.order.cost for group in best)
+            best = self.cheapest(_group(self.program, self._factors(part)), part, budget)
+            budget -= _cost(best)
             if budget < 0:
                 return []
             groups += best
@@ -126,4 +136,4 @@ class _Splitter:
         program = self.program
         above = program.graph.ancestors(sinks, stop_at=self._core)
         touched = (above & self._core) - program.hard
-        return self._core_elimination.summary(touched) + program.inputs(sorted(above - self._core))
+        return self.core_elimination.summary(touched) + program.inputs(sorted(above - self._core))

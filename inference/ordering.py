@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from .graph import Scope
 
-_ATTEMPTS = 8
+_ATTEMPTS = 24
+_MOST_GAIN_FROM_RETRIES = 4
 # Per factor. A search takes about as long as a few dozen runs over this many entries.
 _ENTRIES_WORTH_A_SEARCH = 1_000
 
@@ -18,19 +19,23 @@ class Order(NamedTuple):
     cost: float  # The entries in all its cliques.
 
 
-def good_order(scopes: Sequence[Scope], sizes: Sequence[int], give_up: float = math.inf) -> Order:
-    """A cheap order, searched for the longer the more there is to save."""
-    best = smallest_clique_order(scopes, sizes, give_up)
+def improve_order(
+    best: Order, scopes: Sequence[Scope], sizes: Sequence[int], give_up: float = math.inf
+) -> Order:
+    """Search for a cheaper order, the longer the more there is to save.
+
+    The search ends early when it is unlikely to get down to a cost of `give_up`.
+    """
+    near_miss = give_up * _MOST_GAIN_FROM_RETRIES
     for attempt in range(_ATTEMPTS):
-        if best.cost <= _ENTRIES_WORTH_A_SEARCH * len(scopes) * 3**attempt:
+        is_cheap = best.cost <= _ENTRIES_WORTH_A_SEARCH * len(scopes) * (attempt + 1) ** 2
+        if is_cheap or (attempt and best.cost > near_miss):
             break
         # Weighing edges by size usually helps. Around a variable of many states it misleads: it
         # puts that variable off while the small ones grow into one clique, which then joins it.
-        weights = sizes if attempt % 2 else [1] * len(sizes)
-        other = least_fill_order(scopes, sizes, weights, min(best.cost, give_up), attempt // 2)
+        weights = sizes if attempt % 2 else None
+        other = least_fill_order(scopes, sizes, weights, min(best.cost, near_miss), attempt // 2)
         best = other if other.cost < best.cost else best
-        if best.cost == math.inf:
-            break
     return best
 
 
@@ -97,12 +102,16 @@ def smallest_clique_order(
 
 
 def least_fill_order(
-    scopes: Iterable[Scope], sizes: Sequence[int], weights: Sequence[int], give_up: float, seed: int
+    scopes: Iterable[Scope],
+    sizes: Sequence[int],
+    weights: Sequence[int] | None,
+    give_up: float,
+    seed: int,
 ) -> Order:
     """Always eliminate the variable that adds the least weight of edges: slower, often better.
 
-    An edge weighs the product of its ends' `weights`. A `seed` other than 0 perturbs the scores,
-    so that repeated tries find different orders.
+    An edge weighs the product of its ends' `weights`, or 1 without them. A `seed` other than 0
+    perturbs the scores, so that repeated tries find different orders.
     """
     graph = _FillGraph(scopes, weights)
     neighbours, fill = graph.neighbours, graph.fill
@@ -128,9 +137,10 @@ def least_fill_order(
 class _FillGraph:
     """A graph that keeps, for each variable, the weight of the edges its neighbours lack."""
 
-    def __init__(self, scopes: Iterable[Scope], weights: Sequence[int]) -> None:
+    def __init__(self, scopes: Iterable[Scope], weights: Sequence[int] | None) -> None:
         self.neighbours = interaction_graph(scopes)
-        self._weights = weights
+        self._weights = weights or dict.fromkeys(self.neighbours, 1)
+        self._weigh: Callable[[set[int]], int] = self._total_weight if weights else len
         self._around = {v: self._weigh(others) for v, others in self.neighbours.items()}
         self.fill = {variable: self._missing_edges(variable) for variable in self.neighbours}
 
@@ -171,5 +181,5 @@ class _FillGraph:
         )
         return from_both_ends // 2
 
-    def _weigh(self, variables: Iterable[int]) -> int:
+    def _total_weight(self, variables: set[int]) -> int:
         return sum(map(self._weights.__getitem__, variables))

@@ -12,13 +12,15 @@ import numpy as np
 
 from .graph import Graph, Scope
 from .logspace import LogFactor, log_product, log_ratio, log_sum, observed_factors
-from .ordering import good_order, smallest_clique_order
+from .ordering import improve_order, smallest_clique_order
 from .query import Evidence, ZeroProbabilityError
 from .sampling_script import Script
 
 # An informed proposal holds about this many entries, plus a multiple of those of the core's tables.
 _INFORMED_ENTRIES = 3_000_000
 _OWN_ENTRIES_MULTIPLE = 2
+# Past this cost, a somewhat better elimination order makes little difference to a proposal.
+_WORTH_IMPROVING = 1e10
 
 
 class Proposal(NamedTuple):
@@ -52,9 +54,8 @@ class InformedProposal:
         scopes = [factor.scope for factor in self.factors]
         own_entries = sum(factor.values.size for factor in self.factors)
         allowed = _INFORMED_ENTRIES + _OWN_ENTRIES_MULTIPLE * own_entries
-        order = good_order(scopes, graph.sizes, give_up=1e18)
-        if order.cost == math.inf:
-            order = smallest_clique_order(scopes, graph.sizes)
+        order = smallest_clique_order(scopes, graph.sizes)
+        order = improve_order(order, scopes, graph.sizes, give_up=_WORTH_IMPROVING)
         self._order = order.variables
         self.is_exact = order.cost <= allowed
         self._largest_table = math.inf if self.is_exact else allowed / len(self._order)

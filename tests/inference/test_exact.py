@@ -60,11 +60,8 @@ def test_each_variable_queried_alone(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_every_runner_of_a_plan(seed, split, monkeypatch):
     if split:
-        split_plan = exact_planning._Splitter.plan
         monkeypatch.setattr(exact_planning._Group, "is_narrow", False)
-        monkeypatch.setattr(
-            exact_planning._Splitter, "plan", lambda *given: split_plan(*given[:3], np.inf)
-        )
+        monkeypatch.setattr(exact_planning, "_cost", lambda groups: 0 if groups else np.inf)
         monkeypatch.setattr(exact_kernel, "_SHARED_WORK", 8)
     network = random_network(seed, count=12, most_parents=3)
     _, soft = random_evidence(network, seed)
