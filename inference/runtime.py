@@ -10,12 +10,19 @@ import numpy as np
 from .cpfs import Integers
 
 
-def kernel(signature: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Compile a function now, to run without the GIL, and cache it on disk where possible."""
+def kernel(
+    signature: str, is_helper: bool = False
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Compile a function now, to run without the GIL, and cache it on disk where possible.
+
+    A helper may be called only from other kernels.
+    """
     from numba import njit
 
     def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-        options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+        options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+        # Wrappers take much of the time to compile, and a helper of other kernels needs none.
+        options["no_cpython_wrapper"] = is_helper
         try:
             return njit(signature, cache=True, **options)(function)
         except (RuntimeError, OSError):

@@ -13,7 +13,7 @@ from .cpfs import Floats
 from .errors import ConvergenceError
 from .query import Marginals, Query, Rows, spans
 from .runtime import integer_rows, thread_map
-from .sampling_kernels import BLOCK, FULL_WEIGHT, Array, run_instructions, tally
+from .sampling_kernels import BLOCK, FULL_WEIGHT, Array, run_blocks
 from .sampling_script import Script
 
 STREAMS = 32
@@ -22,6 +22,8 @@ ERRORS_PER_TOLERANCE = 4.5
 # Standard errors mean little until the weights add up to this many samples of full weight.
 LEAST_WEIGHT = 10
 _UNSEEN_SAMPLES = 2
+# Some milliseconds of work: threads seldom wait for the GIL, and the clock is still watched.
+_VARIABLE_BLOCKS_PER_CALL = 5000
 
 
 class Estimate(NamedTuple):
@@ -67,20 +69,19 @@ class Sampler:
         `prepare(stream number, states, count)` fills the rows of a block that the script does not.
         """
         sums = np.zeros((STREAMS, self._width))
+        batch = BLOCK * (1 if prepare else 1 + _VARIABLE_BLOCKS_PER_CALL // (self._slot_count + 1))
 
         def run_stream(number: int) -> bool:
             share = samples // STREAMS + (number < samples % STREAMS)
             states = np.zeros((self._slot_count, min(share, BLOCK)), np.uint16)
-            weights = np.empty(BLOCK, np.float32)
             stream, own_sums = self.streams[number], np.zeros(self._width)
-            for done in range(0, share, BLOCK):
+            for done in range(0, share, batch):
                 if self._query.deadline.remaining < 0:
                     return False
-                count = min(BLOCK, share - done)
+                count = min(batch, share - done)
                 if prepare:
                     prepare(number, states, count)
-                run_instructions(*self._script, states, weights, stream, count)
-                tally(self._targets, states, weights, stream, count, own_sums)
+                run_blocks(*self._script, self._targets, states, stream, count, own_sums)
             sums[number] = own_sums
             return True
 

@@ -34,7 +34,7 @@ SHORT_TABLE = 8
 _FEW_STATES = 12
 
 
-@kernel("u8(u8[::1])")
+@kernel("u8(u8[::1])", is_helper=True)
 def random_word(stream: Array) -> Any:
     """The next 64 bits of a stream: SplitMix64 (Steele, Lea and Flood 2014)."""
     stream[0] += uint64(0x9E3779B97F4A7C15)
@@ -44,7 +44,7 @@ def random_word(stream: Array) -> Any:
     return word ^ (word >> uint64(31))
 
 
-@kernel("u4(u4, u4)")
+@kernel("u4(u4, u4)", is_helper=True)
 def _mix(salt: Any, key: Any) -> Any:
     """A random word from a sample's salt and an instruction's key: MurmurHash3's finaliser."""
     word = uint32(salt + key)
@@ -76,7 +76,7 @@ def fill_alias_tables(masses: Integers, table: Array, columns: int) -> None:
                 column = donor
 
 
-@kernel("void(u4[::1], u8, i8, u4[::1], i8)")
+@kernel("void(u4[::1], u8, i8, u4[::1], i8)", is_helper=True)
 def _fetch(words: Array, start: Any, length: int, rows: Array, count: int) -> None:
     """Replace each of `rows` by that entry of a table. A short table is kept in registers."""
     if length > SHORT_TABLE:
@@ -97,8 +97,11 @@ def _fetch(words: Array, start: Any, length: int, rows: Array, count: int) -> No
         rows[i] = efgh if fours else abcd
 
 
-@kernel("void(i8[:, ::1], i8[:, ::1], u4[::1], f4[::1], i8, u2[:, ::1], f4[::1], u8[::1], i8)")
-def run_instructions(
+@kernel(
+    "void(i8[:, ::1], i8[:, ::1], u4[::1], f4[::1], i8, u2[:, ::1], f4[::1], u8[::1], i8)",
+    is_helper=True,
+)
+def _draw(
     instructions: Integers,
     inputs: Integers,
     words: Array,
@@ -132,7 +135,10 @@ def run_instructions(
         for pair in range(instructions[at, 5], instructions[at, 6]):
             first, first_stride = uint64(inputs[pair, 0]), uint32(inputs[pair, 1])
             second, second_stride = uint64(inputs[pair, 2]), uint32(inputs[pair, 3])
-            if pair == instructions[at, 5]:
+            if pair == instructions[at, 5] and second_stride == 0:
+                for i in range(count):
+                    rows[i] = states[first, i] * first_stride
+            elif pair == instructions[at, 5]:
                 for i in range(count):
                     rows[i] = states[first, i] * first_stride + states[second, i] * second_stride
             else:
@@ -179,8 +185,8 @@ def run_instructions(
                 states[slot, i] = chosen
 
 
-@kernel("void(i8[:, ::1], u2[:, ::1], f4[::1], u8[::1], i8, f8[::1])")
-def tally(
+@kernel("void(i8[:, ::1], u2[:, ::1], f4[::1], u8[::1], i8, f8[::1])", is_helper=True)
+def _tally(
     targets: Integers, states: Array, weights: Array, stream: Array, count: int, sums: Floats
 ) -> None:
     """Add each sample's weight to its states in `sums`, whose last two are all weights and squares.
@@ -213,3 +219,27 @@ def tally(
             sums[start + state] += found
             rest -= int(found)
         sums[start] += rest
+
+
+@kernel(
+    "void(i8[:, ::1], i8[:, ::1], u4[::1], f4[::1], i8,"
+    " i8[:, ::1], u2[:, ::1], u8[::1], i8, f8[::1])"
+)
+def run_blocks(
+    instructions: Integers,
+    inputs: Integers,
+    words: Array,
+    numbers: Array,
+    widest_product: int,
+    targets: Integers,
+    states: Array,
+    stream: Array,
+    samples: int,
+    sums: Floats,
+) -> None:
+    """Draw and tally `samples`, a block at a time, without taking the GIL in between."""
+    weights = np.empty(BLOCK, float32)
+    for done in range(0, samples, BLOCK):
+        count = min(BLOCK, samples - done)
+        _draw(instructions, inputs, words, numbers, widest_product, states, weights, stream, count)
+        _tally(targets, states, weights, stream, count, sums)

@@ -76,7 +76,7 @@ class Script:
         self._add(kernels.WEIGH, 0, factor.scope, 1, self._numbers.add(np.exp(factor.values)))
 
     def pack(self) -> tuple[Integers, Integers, Array, Array, int]:
-        """The script so far, as the first arguments of `run_instructions`."""
+        """The script so far, as the first arguments of `run_blocks`."""
         instructions, inputs = integer_rows(self._instructions, 7), integer_rows(self._inputs, 4)
         words, numbers = self._words.joined(), self._numbers.joined()
         return instructions, inputs, words, numbers, self._widest_product
