@@ -43,3 +43,18 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def exclusive_access(path: PathLike) -> Iterator[None]:
+    """Hold off other processes that ask for the same file. The lock dies with its process."""
+    from filelock import FileLock  # Slow to import, and most commands change nothing.
+
+    target = Path(os.path.realpath(path))
+    try:
+        target.stat()
+        lock = FileLock(target.with_name(f".{target.name}.lock")).acquire()
+    except OSError as error:
+        raise FileError(f"cannot update {path}: {error.strerror}") from error
+    with lock:
+        yield

@@ -1,0 +1,69 @@
+"""Words, senses, facts and their strengths. Nothing here knows of networks."""
+
+from .coefficients import Signals, logit
+from .completion.wording import negated
+from .concepts import (
+    AT_LOCATION,
+    HAS_PROPERTY,
+    IS_A,
+    RELATIONS,
+    USED_FOR,
+    concept_named,
+    places_named_within,
+    relation_named,
+    without_near_duplicates,
+)
+from .disambiguation import (
+    SenseChoice,
+    choose_senses,
+    disambiguate,
+    likeliest_thing,
+    list_of_names,
+)
+from .household import household_shortlist
+from .lexicon import UnknownWordError, plain_name
+from .pack import Pack
+from .profiles import PROFILES, Profile
+from .resemblance import objection, resemblance_signals
+from .scores import Basis, Scores, Support
+from .spelling import constant, squeezed
+from .taxonomy import compress_chains, is_under, kinds_above
+from .things import Thing, read_name
+
+__all__ = [
+    "AT_LOCATION",
+    "HAS_PROPERTY",
+    "IS_A",
+    "PROFILES",
+    "RELATIONS",
+    "USED_FOR",
+    "Basis",
+    "Pack",
+    "Profile",
+    "Scores",
+    "SenseChoice",
+    "Signals",
+    "Support",
+    "Thing",
+    "UnknownWordError",
+    "choose_senses",
+    "compress_chains",
+    "concept_named",
+    "constant",
+    "disambiguate",
+    "household_shortlist",
+    "is_under",
+    "likeliest_thing",
+    "list_of_names",
+    "kinds_above",
+    "logit",
+    "negated",
+    "objection",
+    "places_named_within",
+    "plain_name",
+    "read_name",
+    "relation_named",
+    "resemblance_signals",
+    "squeezed",
+    "without_near_duplicates",
+]

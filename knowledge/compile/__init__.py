@@ -1,0 +1,1 @@
+"""Turning sources into a pack. Nothing here is imported to answer a query."""

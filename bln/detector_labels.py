@@ -1,0 +1,1 @@
+DETECTOR_SENSES: dict[str, str] = {}

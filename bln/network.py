@@ -1,0 +1,205 @@
+"""A situated network, and the questions that a robot asks of it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ..common.errors import InputError
+from ..common.files import PathLike, exclusive_access
+from ..knowledge import (
+    AT_LOCATION,
+    IS_A,
+    Pack,
+    Profile,
+    Thing,
+    choose_senses,
+    concept_named,
+    list_of_names,
+)
+from . import explaining, locating, saving, substitution, updating
+from .answering import Answer, GroundQuestion, Result
+from .builder import build_tables
+from .knowing import Knowledge
+from .listing import Link, links_of
+from .locating import Place
+from .naming import attribute_named, thing_named
+from .questions import WILDCARD, literal_of, understand
+from .scenes import Scene
+from .situation import Memo, Situation
+from .substitution import Substitute
+from .template import parse_query
+from .updating import Observation
+
+_GROUNDINGS_KEPT = 2_000
+
+
+class Network:
+    """Made by `build` or `load`. It never changes, so threads can share it.
+
+    Any method takes any word that the pack knows, whether the network holds it or not.
+    """
+
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+        self._grounded = Memo(_GROUNDINGS_KEPT)
+
+    @property
+    def senses(self) -> dict[str, str]:
+        """The WordNet sense of each seed word."""
+        return {word: thing.sense for word, thing in self.situation.tables.seeds.items()}
+
+    @property
+    def environment(self) -> str | None:
+        return self.situation.environment
+
+    def summary(self) -> dict[str, Any]:
+        tables, experience = self.situation.tables, self.situation.experience
+        tallies = [tally for by_kind in experience.tallies.values() for tally in by_kind.values()]
+        return {
+            "senses": self.senses,
+            "environment": self.environment,
+            "profile": self.situation.profile,
+            "pack": self.situation.pack_record["name"],
+            "kinds": len(tables.kinds),
+            "attributes": len(tables.attributes),
+            "fragments": len(self.links()),
+            "observations": sum(tally.total for tally in tallies),
+            "places": [place.id for place in experience.places.values()],
+            "objects": [name for name, _ in experience.objects.values()],
+        }
+
+    def links(self) -> list[Link]:
+        """The likely fragments, such as `IsA(x,Sock) -> AtLocation(x,Dresser)`, with provenance."""
+        return links_of(self.situation)
+
+    def query(
+        self,
+        text: str,
+        method: str = "auto",
+        *,
+        samples: int | None = None,
+        seed: int | None = 0,
+        **options: Any,
+    ) -> Result:
+        """Answer `P(A, B | C, !D)`. Further `options` go to `situated.inference.infer`."""
+        return self._ground(text).answer(method=method, samples=samples, seed=seed, **options)
+
+    def rank(self, relation: str, name: str, among: Iterable[str] | None = None) -> list[Answer]:
+        """`P(relation(x,concept) | IsA(x,name))` for each concept in `among`, the likeliest first.
+
+        Without `among`, the concepts are the network's own.
+        """
+        concepts = [WILDCARD] if among is None else list_of_names(among)
+        targets = [[literal_of(relation, "x", concept)] for concept in concepts]
+        question = understand(self.situation, targets, [literal_of(IS_A, "x", name)])
+        answers = GroundQuestion(self.situation, question).answer().answers
+        return sorted(answers, key=lambda answer: -answer.probability)
+
+    def explain(self, text: str) -> str:
+        """The fragments that carry a query's answer, and the facts and signals behind each."""
+        return explaining.explain(self._ground(text))
+
+    def substitutes(
+        self,
+        missing: str,
+        purpose: str | None = None,
+        among: Iterable[str] | None = None,
+        *,
+        require: str | Iterable[str] = (),
+        min_probability: float = substitution.LEAST_PROBABILITY,
+    ) -> list[Substitute]:
+        """What would do in place of `missing`, the best first. Empty if nothing is suitable.
+
+        `require` holds literals about x, such as "HasProperty(x,Metal), !HasProperty(x,Toxic)".
+        """
+        return substitution.substitutes(
+            self.situation, missing, purpose, among, require, min_probability
+        )
+
+    def locate(self, name: str, searched: Iterable[str] = ()) -> list[Place]:
+        """Where to look next. The probabilities sum to 1 with the last place, "elsewhere"."""
+        situation = self.situation
+        done = [attribute_named(situation, AT_LOCATION, p) for p in list_of_names(searched)]
+        return locating.locate(situation, thing_named(situation, name), done)
+
+    def scene(self, detections: Iterable[Mapping[str, Any]]) -> Scene:
+        """What a detector sees, as `{"id": ..., "hypotheses": [(label, score), ...]}` each."""
+        return Scene(self.situation, detections)
+
+    def observe(self, facts: str, track: str | int | None = None) -> "Network":
+        """Count one real observation. Those that repeat a fact under one `track` count once."""
+        return self.observe_all([Observation(facts, track)])
+
+    def observe_all(self, observations: Iterable[Observation]) -> "Network":
+        return Network(updating.observed(self.situation, observations))
+
+    def with_seeds(self, words: Iterable[str]) -> "Network":
+        return Network(updating.with_seeds(self.situation, words))
+
+    def without_seeds(self, words: Iterable[str]) -> "Network":
+        return Network(updating.without_seeds(self.situation, words))
+
+    def with_place(self, name: str, kind: str, within: str | None = None) -> "Network":
+        """Name a real place: `with_place("cabinet_1", "cabinet", within="kitchen")`."""
+        return Network(updating.with_place(self.situation, name, kind, within))
+
+    def with_object(self, name: str, kind: str) -> "Network":
+        """Name a real object: `with_object("mug_3", "mug")`."""
+        return Network(updating.with_object(self.situation, name, kind))
+
+    def save(self, path: PathLike) -> None:
+        """Write the file all at once, or not at all. To change a shared file, use `update`."""
+        saving.write(self.situation, path)
+
+    def __repr__(self) -> str:
+        tables = self.situation.tables
+        return f"<Network of {len(tables.seeds)} seeds and {len(tables.attributes)} attributes>"
+
+    def _ground(self, text: str) -> GroundQuestion:
+        if not isinstance(text, str):
+            raise InputError(f"a query must be text, not {text!r}")
+        if (known := self._grounded.get(text)) is not None:
+            return known
+        query = parse_query(text)
+        question = understand(self.situation, [query.targets], query.evidence)
+        return self._grounded.keep(text, GroundQuestion(self.situation, question))
+
+
+def build(
+    words: Iterable[str],
+    environment: str | None = None,
+    *,
+    pack: PathLike | Pack | None = None,
+    profile: str | Profile = "default",
+) -> Network:
+    """A network for some seed words. The same words, in any order, give the same network."""
+    pack, profile = Pack.open(pack), Profile.named(profile)
+    choices = choose_senses(words, environment, pack=pack, profile=profile)
+    return build_from_things({c.word: c.thing for c in choices}, environment, pack, profile)
+
+
+def build_from_things(
+    seeds: Mapping[str, Thing], environment: str | None, pack: Pack, profile: Profile
+) -> Network:
+    if not seeds:
+        raise InputError("a network needs at least one seed word")
+    if environment is not None:
+        environment = concept_named(AT_LOCATION, environment, pack)
+    knowledge = Knowledge(pack, profile)
+    tables = build_tables(seeds, environment, knowledge)
+    record = saving.pack_record(pack)
+    return Network(Situation(tables, environment, profile.name, record, knowledge))
+
+
+def load(path: PathLike, pack: PathLike | Pack | None = None) -> Network:
+    """Open a saved network. Without its pack, it answers for its own nodes only."""
+    return Network(saving.read(path, pack))
+
+
+def update(
+    path: PathLike, change: Callable[[Network], Network], pack: PathLike | Pack | None = None
+) -> Network:
+    """Load, change and save a file, while other processes that update it wait their turn."""
+    with exclusive_access(path):
+        network = change(load(path, pack))
+        network.save(path)
+    return network

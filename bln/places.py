@@ -1,0 +1,71 @@
+"""The second hop of `AtLocation`, and which places lie in the robot's environment."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import compress
+
+from ..knowledge import AT_LOCATION, Thing, UnknownWordError, likeliest_thing, places_named_within
+from .graphs import add_acyclic
+from .knowing import WORTH_KEEPING, Knowledge
+from .tables import Holder
+
+# More holders than this add little, and make exact inference dear.
+_HOLDERS_PER_PLACE = 2
+_PLACES_PER_HOLDER = 12
+
+
+def arrange_places(
+    first_hop: Iterable[str], environment: str | None, knowledge: Knowledge
+) -> tuple[set[str], tuple[Holder, ...]]:
+    """The given places and their holders, as far as they lie in the environment, and their edges.
+
+    A place lies in the environment if it reaches it in one or two hops: drawer, bedroom, house.
+    """
+    holders_of = _holders(sorted(first_hop), knowledge)
+    places = set(holders_of) | {
+        holder for holders in holders_of.values() for holder in list(holders)[:_HOLDERS_PER_PLACE]
+    }
+    if environment is not None:
+        near = _directly_within(places.union(*holders_of.values()), environment, knowledge)
+        places = {p for p in places if p in near or not near.isdisjoint(holders_of.get(p, ()))}
+        places.add(environment)
+        holders_of.pop(environment, None)
+
+    strengths = {
+        (place, holder): strength
+        for place in places & holders_of.keys()
+        for holder, strength in holders_of[place].items()
+        if holder in places
+    }
+    edges = []
+    leaving: Counter[str] = Counter()
+    arriving: Counter[str] = Counter()
+    for place, holder in sorted(strengths, key=lambda edge: (-round(strengths[edge], 3), edge)):
+        if leaving[place] < _HOLDERS_PER_PLACE and arriving[holder] < _PLACES_PER_HOLDER:
+            leaving[place] += 1
+            arriving[holder] += 1
+            edges.append((place, holder))
+    kept = sorted(add_acyclic({}, edges))
+    return places, tuple(Holder(*edge, round(float(strengths[edge]), 3)) for edge in kept)
+
+
+def _holders(places: list[str], knowledge: Knowledge) -> dict[str, dict[str, float]]:
+    things = _as_things(places, knowledge)
+    found = knowledge.likely_concepts(list(things.values()), AT_LOCATION)
+    return {place: {} for place in places} | dict(zip(things, found, strict=True))
+
+
+def _directly_within(places: set[str], environment: str, knowledge: Knowledge) -> set[str]:
+    within = {environment} | places_named_within(environment, knowledge.pack)
+    things = _as_things(sorted(places - within), knowledge)
+    strengths = knowledge.score(list(things.values()), AT_LOCATION, [environment])[0][:, 0]
+    return within.union(compress(things, strengths >= WORTH_KEEPING))
+
+
+def _as_things(places: list[str], knowledge: Knowledge) -> dict[str, Thing]:
+    things = {}
+    for place in places:
+        with suppress(UnknownWordError):  # ConceptNet has places that are no noun: "outside".
+            things[place] = likeliest_thing(place, knowledge.pack)
+    return things

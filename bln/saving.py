@@ -1,0 +1,218 @@
+"""The network file: a zip of one JSON document and two arrays. docs/formats.md describes it."""
+
+import json
+import zipfile
+import zlib
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from ..common.errors import FileError
+from ..common.files import PathLike, atomic_write
+from ..common.limits import MAX_NETWORK_BYTES, check_limit
+from ..knowledge import PROFILES, RELATIONS, Basis, Pack, Profile, Support, Thing
+from .experience import Experience, OwnPlace, Tally, is_own_place
+from .graphs import add_acyclic
+from .knowing import Knowledge
+from .learning import SIMULATED_OBJECTS
+from .naming import QUERY_RELATIONS
+from .situation import Situation
+from .tables import Attribute, Holder, Kind, Tables
+
+FORMAT = "situated-network"
+VERSION = 1
+
+_DOCUMENT, _COUNTS, _BASES = "network.json", "counts.u16", "bases.u8"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
+    *(ValueError, TypeError, LookupError, AttributeError, OverflowError),
+)
+
+
+def pack_record(pack: Pack) -> dict[str, str]:
+    """What a network remembers of its pack, to find it again and to accept no other."""
+    record = {"name": pack.name, "fingerprint": pack.fingerprint}
+    return (
+        record
+        if pack.fingerprint == Pack.open().fingerprint
+        else {**record, "folder": str(pack.folder)}
+    )
+
+
+def write(situation: Situation, path: PathLike) -> None:
+    tables = situation.tables
+    members = {
+        _DOCUMENT: json.dumps(_document(situation)).encode(),
+        _COUNTS: tables.counts.astype("<u2").tobytes(),
+        _BASES: tables.bases.astype("u1").tobytes(),
+    }
+    check_limit("bytes in a network", sum(map(len, members.values())), MAX_NETWORK_BYTES)
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members.items():
+            # A bare ZipInfo has a fixed date, so that one network is always the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+
+
+def read(path: PathLike, pack: PathLike | Pack | None) -> Situation:
+    try:
+        with open(path, "rb") as stream, zipfile.ZipFile(stream) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            check_limit(f"bytes in {path}", size, MAX_NETWORK_BYTES)
+            document = json.loads(archive.read(_DOCUMENT))
+            _require(document["format"] == FORMAT)
+            if document["version"] != VERSION:
+                raise FileError(
+                    f"{path} has format version {document['version']}, and this release reads "
+                    f"version {VERSION}: upgrade Situated"
+                )
+            return _situation(document, archive.read(_COUNTS), archive.read(_BASES), pack)
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from error
+    except (*_DAMAGE, OSError) as error:
+        raise FileError(
+            f"{path} is not a Situated network, or it is damaged or cut short"
+        ) from error
+
+
+def _document(situation: Situation) -> dict[str, Any]:
+    tables, experience = situation.tables, situation.experience
+    observed = [thing for tallies in experience.tallies.values() for thing in tallies]
+    owned = [thing for _, thing in experience.objects.values()]
+    things = list(dict.fromkeys([*tables.row_of, *observed, *owned]))
+    number = {thing: at for at, thing in enumerate(things)}
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "pack": situation.pack_record,
+        "profile": situation.profile,
+        "environment": situation.environment,
+        "things": [[t.name, t.sense, t.synset, t.modifiers] for t in things],
+        "seeds": {word: number[thing] for word, thing in sorted(tables.seeds.items())},
+        "parents": [[number[parent] for parent in kind.parents] for kind in tables.kinds],
+        "attributes": tables.attributes,
+        "holders": tables.holders,
+        "supports": [[*cell, *support] for cell, support in sorted(tables.supports.items())],
+        "places": list(experience.places.values()),
+        "objects": [[name, number[thing]] for name, thing in experience.objects.values()],
+        "observations": [
+            [number[thing], *attribute, *tally]
+            for attribute, tallies in experience.tallies.items()
+            for thing, tally in tallies.items()
+        ],
+        "tracks": sorted(
+            [track, *attribute, value] for track, attribute, value in experience.tracks
+        ),
+    }
+
+
+def _situation(
+    document: Any, counts: bytes, bases: bytes, pack: PathLike | Pack | None
+) -> Situation:
+    things = [
+        Thing(_count(synset), tuple(map(_text, modifiers)), _text(name), _text(sense))
+        for name, sense, synset, modifiers in document["things"]
+    ]
+    record = {_text(key): _text(value) for key, value in document["pack"].items()}
+    _require(document["profile"] in PROFILES and {"name", "fingerprint"} <= record.keys())
+    found = _find_pack(record, pack)
+    if found is not None:
+        _require(all(found.wordnet.synset(thing.sense) == thing.synset for thing in things))
+    environment = document["environment"]
+    return Situation(
+        _tables(document, things, counts, bases),
+        None if environment is None else _text(environment),
+        document["profile"],
+        record if found is None else pack_record(found),
+        None if found is None else Knowledge(found, Profile.named(document["profile"])),
+        _experience(document, things),
+    )
+
+
+def _tables(document: Any, things: list[Thing], counts: bytes, bases: bytes) -> Tables:
+    kinds = tuple(
+        Kind(things[at], tuple(things[_count(parent)] for parent in parents))
+        for at, parents in enumerate(document["parents"])
+    )
+    attributes = tuple(_attribute(*pair) for pair in document["attributes"])
+    shape = len(kinds), len(attributes)
+    tables = Tables(
+        seeds={word: things[_count(at)] for word, at in document["seeds"].items()},
+        kinds=kinds,
+        attributes=attributes,
+        counts=np.frombuffer(counts, "<u2").reshape(shape),
+        bases=np.frombuffer(bases, "u1").reshape(shape),
+        supports={
+            (_count(row), _count(column)): Support(
+                tuple(map(_text, facts)), tuple((_text(name), float(x)) for name, x in signals)
+            )
+            for row, column, facts, signals in document["supports"]
+        },
+        holders=tuple(Holder(_text(a), _text(b), float(x)) for a, b, x in document["holders"]),
+    )
+    edges = [holder[:2] for holder in tables.holders]
+    _require(len(tables.above) == len(kinds) and len(tables.column_of) == len(attributes))
+    _require(tables.seeds and tables.row_of.keys() >= set(tables.seeds.values()))
+    _require(all(a.relation in RELATIONS for a in attributes) and add_acyclic({}, edges) == edges)
+    _require(all(row < shape[0] and column < shape[1] for row, column in tables.supports))
+    _require(tables.counts.max(initial=0) <= SIMULATED_OBJECTS)
+    _require(tables.bases.max(initial=0) <= max(Basis))
+    return tables
+
+
+def _experience(document: Any, things: list[Thing]) -> Experience:
+    places: dict[str, OwnPlace] = {}
+    named = set()
+    for name, kind, within in document["places"]:
+        # A place can only be within an earlier one, which rules out cycles.
+        _require(within is None or not is_own_place(_text(within)) or within in named)
+        _require(not is_own_place(_text(kind)) and _text(name).casefold() not in places)
+        places[name.casefold()] = OwnPlace(name, kind, within)
+        named.add(places[name.casefold()].concept)
+    tallies: dict[Attribute, dict[Thing, Tally]] = {}
+    for at, relation, concept, true, total in document["observations"]:
+        _require(_count(true) <= _count(total) and (not is_own_place(concept) or concept in named))
+        tallies.setdefault(_attribute(relation, concept), {})[things[at]] = Tally(true, total)
+    return Experience(
+        places,
+        {_text(name).casefold(): (name, things[at]) for name, at in document["objects"]},
+        tallies,
+        frozenset((_text(t), _attribute(r, c), bool(v)) for t, r, c, v in document["tracks"]),
+    )
+
+
+def _find_pack(record: dict[str, str], given: PathLike | Pack | None) -> Pack | None:
+    """The pack that the network was built from, if it is at hand. Never any other."""
+    if given is not None:
+        pack = Pack.open(given)
+        if pack.fingerprint != record["fingerprint"]:
+            raise FileError(
+                f"this network was built from the pack {record['name']} {record['fingerprint']}, "
+                f"and {pack.folder} holds {pack.name} {pack.fingerprint}"
+            )
+        return pack
+    with suppress(FileError):
+        pack = Pack.open(record.get("folder"))
+        if pack.fingerprint == record["fingerprint"]:
+            return pack
+    return None
+
+
+def _attribute(relation: Any, concept: Any) -> Attribute:
+    _require(relation in QUERY_RELATIONS)
+    return Attribute(relation, _text(concept))
+
+
+def _text(value: Any) -> str:
+    _require(isinstance(value, str))
+    return value
+
+
+def _count(value: Any) -> int:
+    _require(isinstance(value, int) and 0 <= value < 2**53)
+    return value
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("the file breaks the format")

@@ -1,0 +1,125 @@
+"""Signals from the language model's expectations, matched to a concept through term vectors."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..coefficients import Signals
+from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..expectations import Question
+from ..pack import Pack
+from ..things import Thing
+from .likeness import expected, likeness_of
+from .wording import Concepts
+
+# The questions that answer each relation outright.
+ANSWERED_BY = {
+    IS_A: ("property",),
+    AT_LOCATION: ("place",),
+    HAS_PROPERTY: ("property", "material"),
+    USED_FOR: ("use",),
+}
+_HINTED_BY = {
+    IS_A: ("place", "use", "material"),
+    AT_LOCATION: ("use", "property", "material"),
+    HAS_PROPERTY: ("use", "place", "patient"),
+    USED_FOR: ("property", "place", "patient", "material"),
+}
+# How fast a word's support falls with its cosine to the concept: e times for each such step.
+_TIGHT, _MEDIUM, _LOOSE = 0.05, 0.08, 0.11
+_LIKELIEST = 5
+_UNHEARD_OF = 2e-5
+
+
+def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
+    likenesses = [likeness_of(thing, pack) for thing in things]
+    own = [likeness.itself for likeness in likenesses]
+    neighbours = [likeness.neighbours for likeness in likenesses]
+    questions = [pack.expectations[name] for name in ANSWERED_BY[concepts.relation]]
+    words = np.concatenate([question.word_vectors for question in questions])
+    usual = np.concatenate([question.mean_probability for question in questions])
+    answers = [expected(question, own) for question in questions]
+    probabilities = np.hstack([answer[0] for answer in answers])
+    around = np.hstack([expected(question, neighbours)[0] for question in questions])
+
+    cosines, key_cosines = concepts.vectors @ words.T, concepts.key_vectors @ words.T
+    key, loose = _kernel(key_cosines, _TIGHT), _kernel(cosines, _LOOSE)
+    tight = key + _kernel(cosines, _TIGHT)
+    rest = _kernel(concepts.rest_vectors @ words.T, _TIGHT)
+    kin = [(wording.narrower, wording.broader) for wording in concepts.wordings]
+    narrower, broader = (
+        np.hstack([_marked(q, sets) for q in questions]) for sets in zip(*kin, strict=True)
+    )
+    signals = {
+        "expected.word": _log(probabilities @ tight.T),
+        "expected.usual_word": _log(tight @ usual),
+        "expected.related": _log(probabilities @ loose.T),
+        "expected.usual_related": _log(loose @ usual),
+        "expected.rest": _lift(probabilities, usual, rest) * concepts.has_rest,
+        "expected.coverage": key_cosines.max(axis=1),
+        "expected.certainty": np.log(probabilities.max(axis=1, keepdims=True)),
+        "expected.best_cosine": _best_cosine(probabilities, np.maximum(cosines, key_cosines)),
+        "neighbours.word": _log(around @ tight.T),
+        "neighbours.related": _log(around @ loose.T),
+        "kin.narrower": _log(probabilities @ narrower.T),
+        "kin.broader": _log(probabilities @ broader.T),
+    }
+    for name, question, (_, logs) in zip(
+        ANSWERED_BY[concepts.relation], questions, answers, strict=True
+    ):
+        signals[f"expected.{name}"] = _lean(
+            question, logs, concepts.vectors @ question.word_vectors.T
+        )
+
+    for name in _HINTED_BY[concepts.relation]:
+        question = pack.expectations[name]
+        probabilities, logs = expected(question, own)
+        usual, cosines = question.mean_probability, concepts.vectors @ question.word_vectors.T
+        signals[f"hints.{name}"] = _lean(question, logs, cosines)
+        signals[f"hints.{name}_lift"] = _lift(probabilities, usual, _kernel(cosines, _MEDIUM))
+        if concepts.relation == USED_FOR and name == "patient":
+            kernel = _kernel(concepts.rest_vectors @ question.word_vectors.T, _MEDIUM)
+            signals["object.expected"] = _lift(probabilities, usual, kernel) * concepts.has_rest
+    return signals
+
+
+def _kernel(cosines: np.ndarray, step: float) -> np.ndarray:
+    """Each word's weight for each concept: 1 for the closest word, so rare concepts get a say."""
+    return np.exp((cosines - cosines.max(axis=1, keepdims=True)) / np.float32(step))
+
+
+def _log(masses: np.ndarray) -> np.ndarray:
+    return np.log(masses + _UNHEARD_OF)
+
+
+def _best_cosine(probabilities: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+    """How close each concept is to a thing's few likeliest answers, on average."""
+    likeliest = np.argpartition(-probabilities, _LIKELIEST, axis=1)[:, :_LIKELIEST]
+    weights = np.take_along_axis(probabilities, likeliest, axis=1)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return np.einsum("tw,ctw->tc", weights, cosines[:, likeliest])
+
+
+def _marked(question: Question, word_sets: Iterable[frozenset[str]]) -> np.ndarray:
+    column_of = question.column_of
+    rows = [[column_of[word] for word in words if word in column_of] for words in word_sets]
+    marks = np.zeros((len(rows), len(question.words)), dtype=np.float32)
+    for row, columns in enumerate(rows):
+        marks[row, columns] = 1
+    return marks
+
+
+def _lift(probabilities: np.ndarray, usual: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """The log of how much likelier the concept's words are for a thing than for things at large."""
+    return _log(probabilities @ kernel.T) - _log(kernel @ usual)
+
+
+def _lean(question: Question, logs: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+    """How far a thing leans to the concept's words, in standard deviations over all things.
+
+    A model seldom says that a bus is heavy, but it is far readier to than of a feather.
+    """
+    weights = _kernel(cosines, _TIGHT)
+    weights /= weights.sum(axis=1, keepdims=True)
+    centred = logs - question.mean_log
+    return centred @ weights.T / question.spread(weights)

@@ -1,0 +1,94 @@
+"""Completion: weigh the signals for each fact, then apply the rules that structure gives."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..coefficients import Coefficients, Signals, fitted, logistic
+from ..concepts import IS_A
+from ..natures import is_hazard
+from ..pack import Pack
+from ..scores import MOST_FACTS, Basis, Scores, Support
+from ..taxonomy import with_taxonomy
+from ..things import Thing
+from .candidates import candidates_for
+from .expected import expectation_signals
+from .likeness import is_everyday
+from .rules import rulings
+from .stated import said_of, sources_of, stated_signals, supporting
+from .structure import structure_signals
+from .wording import Concepts
+
+# Between these, a strength with no fact behind it is about the base rate: it says "unknown".
+_GUESS_NO, _GUESS_YES = 0.03, 0.25
+# A guess of "no" needs a concept that the language model has a word for.
+_COVERED = 0.9
+_SIGNALS_SHOWN = 3
+
+
+def signals_for(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
+    """Each signal, as an array that broadcasts to [thing, concept]."""
+    return {
+        **expectation_signals(things, concepts, pack),
+        **stated_signals(things, concepts, pack),
+        **structure_signals(things, concepts, pack),
+    }
+
+
+class Completion:
+    def __init__(self, pack: Pack, coefficients: Coefficients | None = None) -> None:
+        self._pack = pack
+        self._coefficients = coefficients or fitted()
+
+    def candidates(self, thing: Thing, relation: str) -> list[str]:
+        return candidates_for(thing, relation, self._pack)
+
+    def score(self, things: Sequence[Thing], relation: str, concepts: Sequence[str]) -> Scores:
+        pack, weighing = self._pack, self._coefficients[relation]
+        compared = Concepts.with_rivals(relation, tuple(concepts), pack)
+        signals = signals_for(things, compared, pack)
+        departures = weighing.departures(signals)
+        strengths = logistic(weighing.weigh(departures))
+        bases = self._bases(things, compared, signals, strengths)
+        reasons = np.full(strengths.shape, None, dtype=object)
+        for ruling in rulings(things, compared, strengths, pack):
+            strengths[ruling.cells] = ruling.strengths[ruling.cells]
+            bases[ruling.cells] = ruling.basis
+            reasons[ruling.cells] = ruling.reason
+
+        def support(row: int, column: int) -> Support:
+            ruled = [reasons[row, column]] if reasons[row, column] else []
+            facts = ruled + self._facts(things[row], compared, column)
+            shares = weighing.shares(departures[:, row, column])
+            ranked = sorted(shares.keys() - {"prior"}, key=lambda f: (-abs(shares[f]), f))
+            shown = tuple((family, round(shares[family], 2)) for family in ranked[:_SIGNALS_SHOWN])
+            return Support(tuple(facts[:MOST_FACTS]), shown)
+
+        scores = Scores(strengths[:, : len(concepts)], bases[:, : len(concepts)], support)
+        return with_taxonomy(scores, things, concepts, pack) if relation == IS_A else scores
+
+    def _facts(self, thing: Thing, concepts: Concepts, column: int) -> list[str]:
+        found = [
+            (source.distance, -statement.fit * abs(statement.fact.weight), str(statement.fact))
+            for source in sources_of(thing, self._pack)
+            for statement in supporting(
+                said_of(source.subject, concepts.relation, self._pack), concepts.wordings[column]
+            )
+        ]
+        return list(dict.fromkeys(text for *_, text in sorted(found)))
+
+    def _bases(
+        self, things: Sequence[Thing], concepts: Concepts, signals: Signals, strengths: np.ndarray
+    ) -> np.ndarray:
+        known_things = np.array([[is_everyday(thing, self._pack)] for thing in things])
+        # That nobody mentions a danger is no sign of safety.
+        harmless = np.array([not is_hazard(w.name, self._pack) for w in concepts.wordings])
+        deniable = known_things & harmless & (signals["expected.coverage"] >= _COVERED)
+        plausible = strengths >= _GUESS_YES
+        guessed = plausible | (deniable & (strengths <= _GUESS_NO))
+        bases = np.where(guessed, Basis.SIMILARITY, Basis.NOTHING).astype(np.uint8)
+        for basis, family in ((Basis.INHERITED, "inherited"), (Basis.STATED, "stated")):
+            # A fact that the other signals overrule is noise, and the answer does not rest on it.
+            bases[(signals[f"{family}.weight"] > 0) & plausible] = basis
+            bases[(signals[f"{family}.denial"] > 0) & (strengths < 0.5)] = basis
+        return bases

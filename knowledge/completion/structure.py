@@ -1,0 +1,101 @@
+"""Signals from structure: plain similarity, the direction of a fact, and WordNet's taxonomy."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..coefficients import Signals
+from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..pack import Pack
+from ..taxonomy import kinds_above
+from ..things import Thing, is_physical
+from ..wordnet import VERB
+from .likeness import likeness_of, row_of_word
+from .wording import Concepts
+
+_NEVER = -11.0
+
+
+def structure_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
+    vectors = np.array([likeness_of(thing, pack).vector for thing in things])
+    keys = [wording.key for wording in concepts.wordings]
+    mentions = [pack.facts.count_pointing_at(key, concepts.relation) for key in keys]
+    signals = {
+        "vectors.cosine": vectors @ concepts.vectors.T,
+        "vectors.usual_cosine": concepts.vectors @ _usual_vector(pack),
+        "vectors.rest": vectors @ concepts.rest_vectors.T,
+        "prior.mentions": np.log1p(mentions),
+        "prior.phrase": concepts.has_rest,
+        "prior.food": _column([pack.wordnet.category(t.synset) == "noun.food" for t in things]),
+        "prior.made": _column([pack.wordnet.category(t.synset) == "noun.artifact" for t in things]),
+    }
+    if concepts.relation == AT_LOCATION:
+        signals["direction.reversed"] = _holds_the_place(things, concepts, pack)
+    elif concepts.relation == USED_FOR:
+        signals["direction.acted_on"] = _acted_on(things, keys, pack)
+    elif concepts.relation == IS_A:
+        signals.update(_kinship(things, concepts, pack))
+    if concepts.relation in (HAS_PROPERTY, USED_FOR, AT_LOCATION):
+        modifiers = pack.vectors.of([" ".join(thing.modifiers) for thing in things])
+        signals["vectors.modifier"] = np.maximum(modifiers @ concepts.vectors.T - 0.3, 0)
+    return signals
+
+
+def _column(values: Sequence[bool]) -> np.ndarray:
+    return np.array(values, dtype=np.float32)[:, None]
+
+
+@lru_cache(maxsize=8)
+def _usual_vector(pack: Pack) -> np.ndarray:
+    return pack.expectations.thing_vectors.mean(axis=0)
+
+
+def _holds_the_place(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> np.ndarray:
+    """The log probability of the fact turned round: that the place is kept in the thing."""
+    question = pack.expectations["place"]
+    rows = [row_of_word(w.name, pack) or row_of_word(w.key, pack) for w in concepts.wordings]
+    known = [column for column, row in enumerate(rows) if row is not None]
+    logs = question.logs(np.array([rows[column] for column in known], dtype=np.intp))
+    reversed_logs = np.full((len(things), len(concepts)), _NEVER, dtype=np.float32)
+    for at, thing in enumerate(things):
+        names = pack.wordnet.synonyms(thing.synset)
+        if words := [question.column_of[name] for name in names if name in question.column_of]:
+            reversed_logs[at, known] = logs[:, words].max(axis=1)
+    return np.maximum(reversed_logs + 6, 0)
+
+
+def _acted_on(things: Sequence[Thing], verbs: Sequence[str], pack: Pack) -> np.ndarray:
+    """How many other things ConceptNet says are for doing this to the thing: "cut bread"."""
+    columns_of: dict[str, list[int]] = {}
+    for column, verb in enumerate(verbs):
+        columns_of.setdefault(verb, []).append(column)
+    counts = np.zeros((len(things), len(verbs)), dtype=np.float32)
+    for row, thing in enumerate(things):
+        for name in pack.wordnet.synonyms(thing.synset)[:3]:
+            for verb, count in pack.facts.done_to.get(name, {}).items():
+                if verb in columns_of and pack.wordnet.senses(verb, VERB):
+                    counts[row, columns_of[verb]] += count
+    return np.log1p(counts)
+
+
+def _kinship(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
+    wordnet = pack.wordnet
+    nearest = np.zeros((len(things), len(concepts)), dtype=np.float32)
+    other_sense = np.zeros_like(nearest)
+    column_of = {wording.name: column for column, wording in enumerate(concepts.wordings)}
+    for row, thing in enumerate(things):
+        above = [s for s, distance in kinds_above(thing, wordnet).items() if distance] or [
+            thing.synset
+        ]
+        names = [wordnet.synonyms(synset)[0] for synset in above]
+        nearest[row] = (pack.vectors.of(names) @ concepts.vectors.T).max(axis=0)
+        # WordNet splits what people do not: the bowl that is a vessel, and the one that is a dish.
+        for sense in wordnet.senses(wordnet.synonyms(thing.synset)[0]):
+            if is_physical(sense, wordnet):
+                closeness = wordnet.wu_palmer(sense, thing.synset)
+                for synset in wordnet.ancestors(sense):
+                    for name in column_of.keys() & set(wordnet.synonyms(synset)):
+                        cell = row, column_of[name]
+                        other_sense[cell] = max(other_sense[cell], closeness)
+    return {"taxonomy.nearest": nearest, "taxonomy.other_sense": other_sense}

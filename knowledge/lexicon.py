@@ -1,0 +1,104 @@
+"""Which words a pack knows, and what to suggest for one that it does not."""
+
+import difflib
+
+from ..common.errors import InputError
+from ..common.limits import MAX_NAME_CHARACTERS, check_limit
+from .pack import Pack
+from .spelling import FUNCTION_WORDS, plain
+from .storage import position
+from .wordnet import ADJECTIVE, NOUN, SYNSET_NAME, VERB, Synset
+
+# A word this like a known one, which no dictionary or article has, is taken for a slip.
+_SLIP = 0.86
+
+
+class UnknownWordError(InputError):
+    """A word that the pack cannot interpret. `suggestions` holds near ones."""
+
+    def __init__(self, message: str, suggestions: list[str] | None = None) -> None:
+        self.suggestions = suggestions or []
+        hint = f": did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
+        super().__init__(message + hint)
+
+
+def plain_name(name: object) -> str:
+    """A user's name for something as plain words, or an error if it holds none."""
+    if not isinstance(name, str):
+        raise InputError(f"a name must be text, not {name!r}")
+    check_limit("characters in a name", len(name), MAX_NAME_CHARACTERS)
+    if not (phrase := plain(name)):
+        raise InputError(f"{name!r} holds no word")
+    return phrase
+
+
+def pinned_sense(name: str, pack: Pack) -> Synset | None:
+    """The sense that a name such as `pan.n.01` pins; None for an ordinary name."""
+    match = SYNSET_NAME.fullmatch(name.strip())
+    if match is None:
+        return None
+    if (synset := pack.wordnet.synset(match[0])) is None:
+        senses = pack.wordnet.senses(plain(match[1]))
+        raise UnknownWordError(
+            f"WordNet has no sense {match[0]}", [pack.wordnet.name(s) for s in senses[:8]]
+        )
+    return synset
+
+
+def is_known(word: str, pack: Pack) -> bool:
+    if word in FUNCTION_WORDS or any(letter.isdigit() for letter in word):
+        return True
+    word = word.removesuffix("'s")
+    if pack.wordnet.senses(word, "") or any(
+        pack.wordnet.lemma(word, pos) for pos in (NOUN, VERB, ADJECTIVE)
+    ):
+        return True
+    if position(pack.esa.words, word) is not None:
+        return True
+    # ConceptNet has brand names and new words, but also its contributors' misspellings.
+    return (word in pack.facts or word in pack.vectors) and not near_words(word, pack, _SLIP)
+
+
+def known_words(phrase: str, pack: Pack) -> str:
+    """`phrase` with closed compounds opened (`hand soap`); an error if a word is unknown."""
+    if pack.wordnet.lemma(phrase):
+        return phrase
+    return " ".join(_known_word(word, phrase, pack) for word in phrase.split())
+
+
+def _known_word(word: str, phrase: str, pack: Pack) -> str:
+    # Alone, "drainer" may be a slip for "trainer"; after "dish" it is a coinage.
+    if is_known(word, pack) or (word != phrase and verb_of_tool(word, pack)):
+        return word
+    if not near_words(word, pack, _SLIP) and (halves := opened(word, pack)):
+        return halves
+    where = f" in '{phrase}'" if phrase != word else ""
+    raise UnknownWordError(f"unknown word '{word}'{where}", near_words(word, pack))
+
+
+def opened(word: str, pack: Pack) -> str | None:
+    """A closed compound as its two words: `hand soap` for `handsoap`."""
+    for cut in range(4, len(word) - 2):
+        start, end = word[:cut], word[cut:]
+        are_common = start in pack.vectors and end in pack.vectors
+        if are_common and pack.wordnet.lemma(end) and pack.wordnet.senses(start, ""):
+            return f"{start} {end}"
+    return None
+
+
+def verb_of_tool(word: str, pack: Pack) -> str | None:
+    """The verb that a word such as `frother` is made from."""
+    if not word.endswith("er"):
+        return None
+    return next(pack.wordnet.bases(f"{word[:-2]}ing", VERB), None)
+
+
+def near_words(word: str, pack: Pack, cutoff: float = 0.72) -> list[str]:
+    """Up to three dictionary words that are spelt much like `word`."""
+    pool = [
+        term
+        for term in pack.vectors.terms
+        if abs(len(term) - len(word)) <= 2 and (term[0] == word[0] or term[1:3] == word[1:3])
+    ]
+    close = difflib.get_close_matches(word, pool, n=8, cutoff=cutoff)
+    return [term for term in close if term != word and pack.wordnet.senses(term, "")][:3]

@@ -1,0 +1,99 @@
+"""The paper's fragment source: look single-word facts up, and inherit them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from .concepts import AT_LOCATION, IS_A, concept_named, is_clean_word
+from .facts import Fact
+from .pack import Pack
+from .scores import MOST_FACTS, Basis, Scores, Support
+from .statements import best_fitting_facts
+from .taxonomy import kinds_above, with_taxonomy
+from .things import Thing
+
+# The paper mixes weight and relatedness linearly and gives no coefficients. With these, a fact
+# from one contributor is just likely, and an ESA cosine of 0.2, which is high, earns all its share.
+_WEIGHT_SHARE, _ESA_SHARE = 0.8, 0.2
+_DOUBT_PER_CONTRIBUTOR = 0.3
+_HIGH_COSINE = 0.2
+# Two hops over facts from single contributors are never likely, and there are thousands.
+_FIRM = 2.0
+
+
+class Path(NamedTuple):
+    """A fact about the thing or a kind `distance` above it, and for a place, maybe one more."""
+
+    facts: tuple[Fact, ...]
+    distance: int
+
+
+class Lookup:
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+
+    def candidates(self, thing: Thing, relation: str) -> list[str]:
+        return sorted(self._paths(thing, relation))
+
+    def score(self, things: Sequence[Thing], relation: str, concepts: Sequence[str]) -> Scores:
+        strengths = np.zeros((len(things), len(concepts)))
+        bases = np.zeros(strengths.shape, dtype=np.uint8)
+        column_of = {concept: column for column, concept in enumerate(concepts)}
+        found = [self._paths(thing, relation) for thing in things]
+        for row, paths in enumerate(found):
+            for concept in paths.keys() & column_of.keys():
+                cell, nearest = (row, column_of[concept]), paths[concept][0]
+                strengths[cell] = self._strength(paths[concept])
+                stated = nearest.distance == 0 and len(nearest.facts) == 1
+                bases[cell] = Basis.STATED if stated else Basis.INHERITED
+
+        def support(row: int, column: int) -> Support:
+            paths = found[row].get(concepts[column], [])
+            return Support(
+                tuple(", and ".join(map(str, path.facts)) for path in paths[:MOST_FACTS])
+            )
+
+        scores = Scores(strengths, bases, support)
+        return with_taxonomy(scores, things, concepts, self._pack) if relation == IS_A else scores
+
+    def _paths(self, thing: Thing, relation: str) -> dict[str, list[Path]]:
+        """By concept, the nearest first."""
+        pack = self._pack
+
+        def usable(facts: Iterable[Fact]) -> list[Fact]:
+            return [f for f in facts if f.relation == relation and is_clean_word(f.end, pack)]
+
+        paths = [
+            Path((fact,), distance)
+            for synset, distance in kinds_above(thing, pack.wordnet).items()
+            for fact in usable(best_fitting_facts(synset, pack))
+        ]
+        if relation == AT_LOCATION:
+            paths += [
+                Path((first, second), distance)
+                for (first,), distance in paths
+                for second in usable(pack.facts.about(first.end))
+                if min(first.weight, second.weight) >= _FIRM
+            ]
+        by_concept: dict[str, list[Path]] = {}
+        for path in paths:
+            by_concept.setdefault(concept_named(relation, path.facts[-1].end, pack), []).append(
+                path
+            )
+        return by_concept
+
+    def _strength(self, paths: list[Path]) -> float:
+        """The strongest path that comes before any denial."""
+        asserted = takewhile(lambda path: path.facts[0].weight > 0, paths)
+        strengths = (math.prod(_likelihood(f, self._pack) for f in path.facts) for path in asserted)
+        return max(strengths, default=0.0)
+
+
+@lru_cache(maxsize=100_000)
+def _likelihood(fact: Fact, pack: Pack) -> float:
+    relatedness = min(pack.relatedness(fact.start, fact.end) / _HIGH_COSINE, 1.0)
+    return _WEIGHT_SHARE * (1 - _DOUBT_PER_CONTRIBUTOR**fact.weight) + _ESA_SHARE * relatedness

@@ -1,0 +1,72 @@
+"""A knowledge pack: a folder of compiled sources that opens in milliseconds."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..common.errors import FileError
+from ..common.files import PathLike, read_text
+from .esa import Esa
+from .expectations import Expectations
+from .facts import Facts
+from .storage import Part
+from .vectors import Vectors
+from .wordnet import WordNet
+
+FORMAT = "situated-pack"
+VERSION = 1
+MANIFEST = "pack.json"
+STARTER = Path(__file__).parent / "starter"
+
+
+class Pack:
+    """WordNet, ConceptNet's facts, an ESA index, term vectors and a language model's expectations.
+
+    Tables are read on first use and never change, so a pack can be shared between threads.
+    """
+
+    def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
+        self.folder = folder
+        self.name: str = manifest["name"]
+        self.fingerprint: str = manifest["fingerprint"]
+        self.sources: dict[str, list[str]] = manifest["sources"]
+        self.wordnet = WordNet(Part(folder / "wordnet.npz"))
+        self.facts = Facts(Part(folder / "conceptnet.npz"))
+        self.esa = Esa(Part(folder / "esa.npz"))
+        self.vectors = Vectors(Part(folder / "vectors.npz"), self.wordnet)
+        self.expectations = Expectations(Part(folder / "expectations.npz"), self.vectors)
+
+    @staticmethod
+    def open(folder: "PathLike | Pack | None" = None) -> "Pack":
+        """The pack in `folder`, or the starter pack. An open pack is returned as it is."""
+        if isinstance(folder, Pack):
+            return folder
+        return _starter() if folder is None else _read(Path(folder))
+
+    def relatedness(self, first: str, second: str) -> float:
+        """ESA's cosine of two words or phrases; 0.0 if either is unknown."""
+        return self.esa.relatedness(first, second)
+
+    def __repr__(self) -> str:
+        return f"<Pack {self.name} {self.fingerprint}>"
+
+
+@cache
+def _starter() -> Pack:
+    return _read(STARTER)
+
+
+def _read(folder: Path) -> Pack:
+    if not (folder / MANIFEST).is_file():
+        raise FileError(f"{folder} is not a knowledge pack: it has no {MANIFEST}")
+    try:
+        manifest = json.loads(read_text(folder / MANIFEST))
+        if (manifest["format"], manifest["version"]) != (FORMAT, VERSION):
+            raise FileError(
+                f"{folder} is a pack of another format version than {VERSION}: "
+                "upgrade Situated, or build the pack again"
+            )
+        return Pack(folder.resolve(), manifest)
+    except (ValueError, KeyError, TypeError) as error:
+        raise FileError(f"{folder / MANIFEST} is damaged: build the pack again") from error

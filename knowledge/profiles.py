@@ -1,0 +1,59 @@
+"""The two methods: the same stages, with other settings."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.errors import InputError
+from .coefficients import SUBSTITUTE, Coefficients, Signals, fitted, logistic
+from .completion.source import Completion
+from .lookup import Lookup
+from .pack import Pack
+from .scores import FragmentSource
+from .senses import Ranking, rank_by_context
+from .spanning_tree import rank_by_spanning_tree
+from .things import Reading
+
+
+class Profile(NamedTuple):
+    name: str
+    rank_senses: Callable[[Sequence[Reading], Sequence[str], Pack], list[Ranking]]
+    source: Callable[[Pack], FragmentSource]
+    weigh_substitutes: Callable[[Signals], np.ndarray]
+    keeps_familiar_kinds: bool
+    lists_every_fact: bool
+
+    @staticmethod
+    def named(name: "str | Profile") -> "Profile":
+        if isinstance(name, Profile):
+            return name
+        if not isinstance(name, str) or name not in PROFILES:
+            raise InputError(f"unknown profile {name!r}: use {' or '.join(PROFILES)}")
+        return PROFILES[name]
+
+
+def default_profile(coefficients: Coefficients | None = None) -> Profile:
+    """Cross-validation passes other `coefficients` than the shipped ones."""
+    return Profile(
+        "default",
+        partial(rank_by_context, coefficients=coefficients),
+        partial(Completion, coefficients=coefficients),
+        lambda signals: logistic((coefficients or fitted())[SUBSTITUTE].log_odds(signals)),
+        keeps_familiar_kinds=True,
+        lists_every_fact=False,
+    )
+
+
+PROFILES = {
+    "default": default_profile(),
+    "paper": Profile(
+        "paper",
+        rank_by_spanning_tree,
+        Lookup,
+        lambda signals: logistic(signals["purpose.served"]),
+        keeps_familiar_kinds=False,
+        lists_every_fact=True,
+    ),
+}
