@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from ..common.errors import LimitError
 from .errors import ConvergenceError, IntractableError
 from .exact import ExactSolver
 from .graph import Graph
@@ -18,7 +19,10 @@ _ELIMINATION_SECONDS = 0.2
 
 
 def is_possible(graph: Graph, evidence: Evidence, deadline: Deadline) -> bool:
-    """Whether the evidence has a probability above zero, however small."""
+    """Whether the evidence has a probability above zero, however small.
+
+    Raises `ConvergenceError` or `LimitError` if it lacks the time or the memory to tell.
+    """
     try:
         try:
             ExactSolver(graph).solve(Query(evidence, (), deadline), _ELIMINATION_SECONDS)
@@ -52,7 +56,7 @@ def minimal_conflict(graph: Graph, evidence: Evidence, deadline: Deadline) -> li
                     harmful = middle
             conflict.append(suspects[harmless])
             suspects = suspects[:harmless]
-    except ConvergenceError:
+    except (ConvergenceError, LimitError):
         conflict += suspects
     return sorted(conflict)
 

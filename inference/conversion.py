@@ -7,9 +7,9 @@ import numpy as np
 
 from ..common.errors import MissingExtraError
 from ..common.limits import MAX_EXPANDED_ENTRIES, check_limit
-from .cpfs import CPF, And, Deterministic, Floats, Gate, NoisyOr, Table
+from .cpfs import Table
 from .errors import NetworkError
-from .graph import one_hot
+from .graph import full_table
 from .network import GroundNetwork, Node
 
 # pgmpy accepts rows that sum to within this of 1, since its files round their numbers.
@@ -58,33 +58,9 @@ def network_to_pgmpy(network: GroundNetwork) -> Any:
         *parent_sizes, size = map(len, states.values())
         entries = math.prod(parent_sizes, start=size)
         check_limit(f"entries in the full table of {node.name}", entries, MAX_EXPANDED_ENTRIES)
-        columns = _expand(node.cpf, parent_sizes, size).reshape(-1, size).T
+        columns = full_table(node.cpf, parent_sizes, size).reshape(-1, size).T
         model.add_edges_from((parent, node.name) for parent in node.parents)
         model.add_cpds(
             TabularCPD(node.name, size, columns, list(node.parents), parent_sizes, states)
         )
     return model
-
-
-def _expand(cpf: CPF, parent_sizes: list[int], size: int) -> Floats:
-    """The full table of a CPF, with the child's axis last."""
-    if isinstance(cpf, Table):
-        return cpf.probabilities
-    if isinstance(cpf, Deterministic):
-        return one_hot(cpf.outcomes, size)
-    if isinstance(cpf, NoisyOr):
-        true = np.array(cpf.leak)
-        for strength in cpf.strengths:
-            true = np.stack([true, true + (1 - true) * strength], axis=-1)
-        return np.stack([1 - true, true], axis=-1)
-    if isinstance(cpf, Gate):
-        combine = np.logical_and if isinstance(cpf, And) else np.logical_or
-        holds = np.array(combine.identity)
-        for state, count in zip(cpf.states, parent_sizes, strict=True):
-            holds = combine.outer(holds, np.arange(count) == state)
-        return _expand(Deterministic(holds), parent_sizes, size)
-    table = np.empty((*parent_sizes, size))
-    table[...] = _expand(cpf.backoff, parent_sizes[len(parent_sizes) - cpf.backoff.arity :], size)
-    for configuration, row in zip(cpf.configurations, cpf.probabilities, strict=True):
-        table[tuple(configuration)] = row
-    return table

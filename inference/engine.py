@@ -79,7 +79,7 @@ def _solve_exactly(network: GroundNetwork, query: Query, time_budget: float) -> 
         return network.exact.solve(query, time_budget)
     except IntractableError:
         # Impossible evidence is the more useful thing to report, where it can be shown.
-        with suppress(ConvergenceError):
+        with suppress(ConvergenceError, LimitError):
             if not is_possible(network.graph, query.evidence, query.deadline):
                 raise ZeroProbabilityError from None
         raise
@@ -89,19 +89,23 @@ def _solve_by_any_method(network: GroundNetwork, query: Query, time_budget: floa
     try:
         return network.exact.solve(query, min(_CHEAP_SECONDS, time_budget))
     except IntractableError as error:
-        exact_seconds, refusals = error.seconds, [f"exact: {error}"]
-    # Slow exact inference is the last resort, and the samplers leave it the time that it needs.
-    exact_fits = exact_seconds < query.deadline.remaining
-    reserved = exact_seconds if exact_fits else 0.0
-    for method, share in (("lw", 0.5), ("gibbs", 1.0)):
-        deadline = query.deadline.part(share * (query.deadline.remaining - reserved))
+        exact_seconds, refusals = error.seconds, {"exact": f"exact: {error}"}
+    # Slow exact inference comes after `lw`, which gets no longer than it would take, and before
+    # `gibbs`, whose guarantee is the weakest.
+    remaining = query.deadline.remaining
+    if exact_seconds < remaining:
+        attempts = {"lw": min(exact_seconds, remaining - exact_seconds), "exact": time_budget}
+    else:
+        attempts = {"lw": remaining / 2}
+    for method, seconds in {**attempts, "gibbs": math.inf}.items():
+        deadline = query.deadline.part(seconds)
         try:
+            if method == "exact":
+                return network.exact.solve(query, seconds)
             return _sample(network, query._replace(deadline=deadline), method)
         except (ConvergenceError, LimitError) as error:
-            refusals.append(f"{method}: {error}")
-    if exact_fits:
-        return network.exact.solve(query, time_budget)
-    raise ConvergenceError("no method can answer this query.\n" + "\n".join(refusals))
+            refusals[method] = f"{method}: {error}"
+    raise ConvergenceError("no method can answer this query.\n" + "\n".join(refusals.values()))
 
 
 def _sample(network: GroundNetwork, query: Query, method: str) -> Marginals:
@@ -112,7 +116,10 @@ def _sample(network: GroundNetwork, query: Query, method: str) -> Marginals:
     graph, evidence = network.graph, query.evidence
     if method == "lw":
         return likelihood_weighting(graph, query)
-    core = InformedProposal(graph, evidence, graph.ancestors(evidence.variables))
+    try:
+        core = InformedProposal(graph, evidence, graph.ancestors(evidence.variables))
+    except LimitError as error:
+        raise LimitError(f"Gibbs sampling needs {error}: try method='lw'") from None
     if core.is_exact:
         # One Gibbs block holds the whole core, so no state of a chain depends on the one before.
         return sample_independently(core.build().script, query, "gibbs")

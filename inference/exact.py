@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -51,10 +52,7 @@ class Plan:
                 heavy += work
             self._work += work
             self._widest = max(self._widest, work)
-        tables = sum(
-            graph.tables[variable].size * graph.sizes[variable] ** graph.is_deterministic(variable)
-            for variable in program.tables
-        )
+        tables = sum(graph.entries(graph.family(variable)) for variable in program.tables)
         # The kernel holds two more copies of the tables.
         self._bytes = 8 * (sum(entries) + 3 * tables)
         self._numpy_seconds = _NUMPY_PER_STEP * len(program.steps) + _NUMPY_PER_ENTRY * heavy
@@ -113,11 +111,12 @@ class ExactSolver:
         key = (frozenset(evidence.hard), frozenset(evidence.soft), query.targets)
         chosen = self._plans.get(key)
         if chosen is None:
-            chosen = self._general_plan(key)
-            if chosen is None:
-                chosen = self._plan(key)
-            else:
-                evidence = self._as_likelihoods(evidence)
+            if general := self._general_plan(key):
+                # If it does not fit, a plan for just this evidence still may.
+                with suppress(IntractableError):
+                    weights = general.run(self._as_likelihoods(evidence), query, seconds)
+                    return Marginals("exact", weights, {})
+            chosen = self._plan(key)
         if chosen is None:
             raise IntractableError(
                 "the network is too densely connected for exact inference within "

@@ -4,17 +4,19 @@ Every other variable is summed out of the chain, and drawn forward from each of 
 """
 
 import random
+from collections.abc import Mapping
 
 import numpy as np
 
 from ..common.limits import MAX_SAMPLES
 from .conflicts import is_possible
-from .cpfs import Floats
+from .cpfs import Floats, Integers
 from .errors import ConvergenceError
 from .gibbs_blocks import Blocks
 from .graph import Graph
 from .logspace import LogFactor
 from .query import Marginals, Query, ZeroProbabilityError
+from .runtime import thread_map
 from .sampling import STREAMS, Estimate, Sampler, estimate, out_of_time
 from .sampling_kernels import Array
 from .sampling_script import Script
@@ -26,6 +28,10 @@ _BURN_IN_ATTEMPTS = 8
 _FIRST_ROUND = 128 * STREAMS
 # Each chain must be worth this many independent samples of every state: R-hat under about 1.05.
 _LEAST_WORTH = 10 * STREAMS
+# A scout is sent to each state that the chains visit less than this share of the time.
+_SELDOM = 0.02
+_MOST_SCOUTS = 1024
+_SCOUT_PASSES = 2
 
 
 class Chains:
@@ -46,13 +52,14 @@ class Chains:
         self._chance = random.Random(query.seed)
         sizes = [graph.sizes[variable] for variable in core]
         self._states = np.random.default_rng(query.seed).integers(sizes, size=(STREAMS, len(core)))
-        self._updates = [0] * STREAMS
+        self._turns = [0] * STREAMS
         self._blocks = self._new_blocks()
 
     def run(self) -> Marginals:
         query = self._query
-        self._burn_in((query.samples or 0) // 8)
+        self._scout(self._burn_in())
         if query.samples:
+            self._advance(query.samples // 8, None)
             found = _chain_estimate(self._advance(query.samples, None))
             if found.effective_samples < _LEAST_WORTH:
                 raise _not_converged(query.samples)
@@ -77,15 +84,14 @@ class Chains:
         self._largest_clique = min(4 * self._largest_clique, _LARGEST_CLIQUE)
         self._blocks = self._new_blocks()
 
-    def _burn_in(self, samples: int) -> None:
-        """Discard at least `samples`, and go on until no chain is in an impossible state."""
+    def _burn_in(self) -> Mapping[int, Floats]:
+        """Run until no chain is in an impossible state, and give the last rough marginals."""
         query = self._query
-        samples = max(samples, _BURN_IN_PASSES * len(self._blocks) * STREAMS)
         for attempt in range(_BURN_IN_ATTEMPTS):
-            self._advance(samples, None)
-            possible = self._in_possible_states()
+            sums = self._advance(_BURN_IN_PASSES * len(self._blocks) * STREAMS, None)
+            possible = self._log_weights(self._states) > -np.inf
             if possible.all():
-                return
+                return self._sampler.rows(estimate(sums).probabilities)
             is_doubtful = attempt == 0 and not possible.any()
             if is_doubtful and not is_possible(self._graph, query.evidence, query.deadline):
                 raise ZeroProbabilityError
@@ -94,11 +100,48 @@ class Chains:
             "some Gibbs chains found no state that fits the evidence: try method='lw' or 'exact'"
         )
 
-    def _in_possible_states(self) -> Array:
-        possible = np.ones(STREAMS, bool)
+    def _scout(self, marginals: Mapping[int, Floats]) -> None:
+        """Look for modes that every chain has missed, and move up to half the chains to them.
+
+        Chains that all miss a mode agree with each other. Once one of them is there, it must
+        either leave or be joined before they agree again.
+        """
+        seldom = [
+            (variable, int(state))
+            for variable in self._slots
+            for state in np.flatnonzero(marginals[variable] < _SELDOM)
+        ]
+        self._chance.shuffle(seldom)
+        # A variable of many states must not crowd out the others.
+        seldom.sort(key=lambda held: self._graph.sizes[held[0]])
+
+        def send_scouts(chain: int) -> list[Integers]:
+            ends = (self._settle(chain, *held) for held in seldom[chain:_MOST_SCOUTS:STREAMS])
+            return [state for state in ends if state is not None]
+
+        with thread_map(self._query.threads) as shared_map:
+            stuck = [state for ends in shared_map(send_scouts, range(STREAMS)) for state in ends]
+        if stuck:
+            weights = self._log_weights(np.array(stuck))
+            for chain, scout in enumerate(np.argsort(-weights, kind="stable")[: STREAMS // 2]):
+                if weights[scout] > -np.inf:
+                    self._states[chain] = stuck[scout]
+
+    def _settle(self, chain: int, variable: int, value: int) -> Integers | None:
+        """Hold a variable in a copy of a chain, then let it go. The copy's state, if it stays."""
+        blocks, deadline = self._blocks, self._query.deadline
+        state, stream = self._states[chain].copy(), self._sampler.streams[chain]
+        history = np.zeros((len(state), _SCOUT_PASSES * len(blocks)), np.uint16)
+        for held in ((variable, value), None):
+            blocks.run(blocks.new_memory(held), state, stream, 0, history, deadline)
+        return state if (history[self._slots[variable]] == value).all() else None
+
+    def _log_weights(self, states: Integers) -> Floats:
+        """The logarithm of each row's probability, up to a constant."""
+        weights = np.zeros(len(states))
         for scope, values in self._factors:
-            possible &= values[tuple(self._states[:, self._slots[v]] for v in scope)] > -np.inf
-        return possible
+            weights += values[tuple(states[:, self._slots[variable]] for variable in scope)]
+        return weights
 
     def _advance(self, samples: int, found: Estimate | None) -> Floats:
         sums = self._sampler.run(samples, self._fill_block)
@@ -108,14 +151,10 @@ class Chains:
 
     def _fill_block(self, chain: int, states: Array, count: int) -> None:
         """Update one chain `count` times, and keep each state as a column of `states`."""
-        memory, state = self._blocks.new_memory(), self._states[chain]
-        stream = self._sampler.streams[chain]
-        for column in range(count):
-            if self._query.deadline.remaining < 0:
-                return
-            self._blocks.update(self._updates[chain], memory, state, stream)
-            self._updates[chain] += 1
-            states[: len(state), column] = state
+        state, stream, turn = self._states[chain], self._sampler.streams[chain], self._turns[chain]
+        memory, history = self._blocks.new_memory(), states[: len(state), :count]
+        self._blocks.run(memory, state, stream, turn, history, self._query.deadline)
+        self._turns[chain] += count
 
 
 def _chain_estimate(sums: Floats) -> Estimate:

@@ -12,10 +12,11 @@ from itertools import accumulate
 import numpy as np
 
 from .cpfs import Floats, Integers
-from .gibbs_kernel import update_block
+from .gibbs_kernel import run_chain
 from .graph import Graph, Scope, strides
 from .logspace import LogFactor
 from .ordering import smallest_clique_order
+from .query import Deadline
 from .runtime import integer_rows
 from .sampling_kernels import Array
 
@@ -23,7 +24,12 @@ from .sampling_kernels import Array
 # states that break fewer constraints, and once it breaks none it never does again.
 _LOG_OF_ZERO = -1e9
 
+# Holds a variable in one state, whatever number of constraints that breaks.
+_LOG_OF_FORBIDDEN = -1e14
+
 _FEWEST_BLOCKS = 8
+# Some milliseconds of work, between looks at the clock.
+_ENTRIES_PER_CALL = 1_000_000
 
 
 class Blocks:
@@ -45,29 +51,63 @@ class Blocks:
         starts = accumulate(map(graph.entries, scopes), initial=0)
         self._factors = list(zip(scopes, starts, strict=False))
         self._memory_size = len(self._tables)
+        self._buckets: list[tuple[int, ...]] = []
+        self._terms: list[tuple[int, ...]] = []
+        self._inputs: list[tuple[int, int]] = []
+        self._offsets: list[Integers] = []
+        self._offsets_end = 0
         orders = _cover(scopes, graph.sizes, largest_clique, chance)
-        self._blocks = [self._lay_out(order) for order in orders]
+        for order in orders:
+            self._lay_out(order)
+        self._layout = (
+            np.array(list(accumulate(map(len, orders), initial=0)), np.int64),
+            integer_rows(self._buckets, 9),
+            integer_rows(self._terms, 5),
+            integer_rows(self._inputs, 2),
+            np.concatenate(self._offsets).astype(np.int32),
+        )
+        self._updates_per_call = 1 + _ENTRIES_PER_CALL * len(orders) // (2 * self._offsets_end)
 
     def __len__(self) -> int:
-        return len(self._blocks)
+        return len(self._layout[0]) - 1
 
-    def new_memory(self) -> Floats:
+    def new_memory(self, held: tuple[int, int] | None = None) -> Floats:
+        """Room for one chain's work. `held` is a variable and the state that it must keep."""
         memory = np.empty(self._memory_size)
         memory[: len(self._tables)] = self._tables
+        if held:
+            variable, state = held
+            scope, start = next(factor for factor in self._factors if variable in factor[0])
+            table = memory[start : start + self._graph.entries(scope)]
+            by_state = table.reshape(
+                -1, self._graph.sizes[variable], strides(scope, self._graph.sizes)[variable]
+            )
+            by_state[:, :state] = by_state[:, state + 1 :] = _LOG_OF_FORBIDDEN
         return memory
 
-    def update(self, number: int, memory: Floats, state: Integers, stream: Array) -> None:
-        """Redraw one block of `state`. The blocks take turns as `number` counts up."""
-        update_block(*self._blocks[number % len(self._blocks)], memory, state, stream)
+    def run(
+        self,
+        memory: Floats,
+        state: Integers,
+        stream: Array,
+        turn: int,
+        history: Array,
+        deadline: Deadline,
+    ) -> None:
+        """Redraw a block of `state` for each column of `history`, unless time runs out."""
+        for done in range(0, history.shape[1], self._updates_per_call):
+            if deadline.remaining < 0:
+                return
+            columns = history[:, done : done + self._updates_per_call]
+            run_chain(*self._layout, memory, state, stream, turn + done, columns)
 
-    def _lay_out(self, order: list[int]) -> tuple[Integers, Integers, Integers, Array]:
-        """The buckets, terms, inputs and offsets that `update_block` reads."""
+    def _lay_out(self, order: list[int]) -> None:
+        """Add one block's buckets, terms, inputs and offsets to those that the kernel reads."""
         sizes = self._graph.sizes
         position = {variable: index for index, variable in enumerate(order)}
         waiting: list[list[tuple[Scope, int]]] = [[] for _ in order]
-        buckets, terms, offsets = [], [], []
-        inputs: list[tuple[int, int]] = []
-        end, offsets_end = len(self._tables), 0
+        buckets, terms, inputs, offsets = self._buckets, self._terms, self._inputs, self._offsets
+        end = len(self._tables)
 
         def place(scope: Scope, start: int) -> None:
             positions = [position[variable] for variable in scope if variable in position]
@@ -88,9 +128,9 @@ class Blocks:
             for scope, start in bucket:
                 steps = strides(scope, sizes)
                 fixed = {other: steps[other] for other in scope if other not in position}
-                terms.append((start, steps[variable], offsets_end, *add_inputs(fixed)))
+                terms.append((start, steps[variable], self._offsets_end, *add_inputs(fixed)))
                 offsets.append(np.array([steps.get(other, 0) for other in given], int) @ grid)
-                offsets_end += rows
+                self._offsets_end += rows
             clique, message = end, end + rows * size
             end = message + rows
             own_terms = len(terms) - len(bucket), len(terms)
@@ -98,12 +138,6 @@ class Blocks:
             buckets.append((self._slots[variable], size, rows, clique, message, *own_terms, *row))
             place(given, message)
         self._memory_size = max(self._memory_size, end)
-        return (
-            integer_rows(buckets, 9),
-            integer_rows(terms, 5),
-            integer_rows(inputs, 2),
-            np.concatenate(offsets).astype(np.int32),
-        )
 
 
 def _cover(

@@ -9,8 +9,10 @@ from .runtime import kernel
 from .sampling_kernels import Array, random_word
 
 
-@kernel("void(i8[:, ::1], i8[:, ::1], i8[:, ::1], i4[::1], f8[::1], i8[::1], u8[::1])")
-def update_block(
+@kernel(
+    "void(i8[:, ::1], i8[:, ::1], i8[:, ::1], i4[::1], f8[::1], i8[::1], u8[::1])", is_helper=True
+)
+def _update_block(
     buckets: Integers,
     terms: Integers,
     inputs: Integers,
@@ -65,3 +67,31 @@ def update_block(
         while memory[first + value] <= drawn:
             value += 1
         state[buckets[at, 0]] = value
+
+
+@kernel(
+    "void(i8[::1], i8[:, ::1], i8[:, ::1], i8[:, ::1], i4[::1],"
+    " f8[::1], i8[::1], u8[::1], i8, u2[:, :])"
+)
+def run_chain(
+    bounds: Integers,
+    buckets: Integers,
+    terms: Integers,
+    inputs: Integers,
+    offsets: Array,
+    memory: Floats,
+    state: Integers,
+    stream: Array,
+    turn: int,
+    history: Array,
+) -> None:
+    """Update one block for each column of `history`, and keep the state there.
+
+    Block `b` has the buckets from `bounds[b]` to `bounds[b + 1]`. They take turns from `turn` on.
+    """
+    for column in range(history.shape[1]):
+        block = (turn + column) % (len(bounds) - 1)
+        own = buckets[bounds[block] : bounds[block + 1]]
+        _update_block(own, terms, inputs, offsets, memory, state, stream)
+        for slot in range(len(state)):
+            history[slot, column] = state[slot]

@@ -12,16 +12,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from .cpfs import CPF, And, Deterministic, Floats, Gate, Integers, NoisyOr, SparseTable, Table
 
 # Binary inputs to one link of a chain. More would widen cliques; fewer would add steps.
 _LINK_ROWS = 8
 # A sparse table whose leading parents have this few configurations is indexed directly.
 _DIRECT_ROWS = 256
+_MOST_AXES = 32  # Of an array, in NumPy 1.
 
 _BOOLEAN_ROWS = np.eye(2)
 
 Scope = tuple[int, ...]
+# The chances that an OR is quiet and that it fires. Both are kept, as 1 - (1 - p) loses a tiny p.
+OrRows = list[tuple[float, float]]
 
 
 def one_hot(outcomes: Integers, size: int) -> Floats:
@@ -29,6 +33,40 @@ def one_hot(outcomes: Integers, size: int) -> Floats:
     if size == 2:
         return _BOOLEAN_ROWS.take(outcomes, axis=0)
     return np.equal.outer(outcomes, np.arange(size)).astype(np.float64)
+
+
+def full_table(cpf: CPF, parent_sizes: list[int], size: int) -> Floats:
+    """A CPF written out, with an axis per parent and the child's axis last."""
+    if isinstance(cpf, Table):
+        return cpf.probabilities
+    if isinstance(cpf, Deterministic):
+        return one_hot(cpf.outcomes, size)
+    if isinstance(cpf, NoisyOr):
+        rows = [(1 - cpf.leak, cpf.leak)]
+        for strength in cpf.strengths.tolist():
+            rows = _with_cause(rows, (0.0, strength))
+        return np.array(rows).reshape(*parent_sizes, size)
+    if isinstance(cpf, Gate):
+        combine = np.logical_and if isinstance(cpf, And) else np.logical_or
+        holds = np.array(combine.identity)
+        for state, count in zip(cpf.states, parent_sizes, strict=True):
+            holds = combine.outer(holds, np.arange(count) == state)
+        return full_table(Deterministic(holds), parent_sizes, size)
+    table = np.empty((*parent_sizes, size))
+    backoff_sizes = parent_sizes[len(parent_sizes) - cpf.backoff.arity :]
+    table[...] = full_table(cpf.backoff, backoff_sizes, size)
+    later_axes = (1,) * (len(parent_sizes) - cpf.configurations.shape[1])
+    table[tuple(cpf.configurations.T)] = cpf.probabilities.reshape(-1, *later_axes, size)
+    return table
+
+
+def _with_cause(rows: OrRows, chances: Sequence[float]) -> OrRows:
+    """The rows of an OR with one more parent, which fires with a chance for each of its states."""
+    return [
+        (quiet * (1 - chance), fired + quiet * chance)
+        for quiet, fired in rows
+        for chance in chances
+    ]
 
 
 def strides(scope: Scope, sizes: Sequence[int]) -> dict[int, int]:
@@ -126,30 +164,34 @@ class Graph:
     ) -> int:
         """A variable in `fired_state` if any parent fires, with a chance for each of its states."""
         inputs: tuple[int, ...] = ()
-        # Both outcomes are carried along, since 1 - (1 - p) would lose a tiny p.
         rows = [(1 - leak, leak)]
         for parent, by_state in zip(parents, chances, strict=True):
             if len(inputs) > 1 and len(rows) * len(by_state) > _LINK_ROWS:
                 inputs, rows = (self._add_link(inputs, rows),), [(1.0, 0.0), (0.0, 1.0)]
             inputs += (parent,)
-            rows = [
-                (quiet * (1 - chance), fired + quiet * chance)
-                for quiet, fired in rows
-                for chance in by_state
-            ]
+            rows = _with_cause(rows, by_state)
         return self._add_link(inputs, rows if fired_state else [row[::-1] for row in rows])
 
-    def _add_link(self, inputs: tuple[int, ...], rows: list[tuple[float, float]]) -> int:
+    def _add_link(self, inputs: tuple[int, ...], rows: OrRows) -> int:
         shape = [self.sizes[variable] for variable in inputs]
         return self._append(inputs, 2, np.array(rows).reshape(*shape, 2))
 
     def _add_sparse_table(self, cpf: SparseTable, parents: tuple[int, ...], size: int) -> int:
-        backoff = self.add(cpf.backoff, parents[len(parents) - cpf.backoff.arity :], size)
         selectors, keys = parents[: cpf.configurations.shape[1]], cpf.configurations
-        shape = [self.sizes[parent] for parent in selectors]
-        if len(selectors) > 1 and math.prod(shape) > max(_DIRECT_ROWS, 4 * len(keys)):
+        choices = self.entries(selectors)
+        needs_matcher = len(selectors) > 1 and choices > max(_DIRECT_ROWS, 4 * len(keys))
+        # Choosing between a row and the back-off's draw takes a square table for each choice.
+        chained = (len(keys) + 1 if needs_matcher else choices) * size * size
+        written_out = self.entries(parents) * size
+        check_limit("entries for a sparse table", min(chained, written_out), MAX_EXPANDED_ENTRIES)
+        if written_out <= chained and len(parents) < _MOST_AXES:
+            table = full_table(cpf, [self.sizes[parent] for parent in parents], size)
+            return self._append(parents, size, table)
+        backoff = self.add(cpf.backoff, parents[len(parents) - cpf.backoff.arity :], size)
+        if needs_matcher:
             matcher, keys = self._add_matcher(selectors, keys)
-            selectors, shape = (matcher,), [self.sizes[matcher]]
+            selectors = (matcher,)
+        shape = [self.sizes[parent] for parent in selectors]
         table = np.empty((*shape, size, size))
         table[...] = np.eye(size)
         table[tuple(keys.T)] = cpf.probabilities[:, None, :]

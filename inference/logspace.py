@@ -1,12 +1,13 @@
 """Factors that hold logarithms, for work in which a product could underflow."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ..common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from .cpfs import Floats
-from .graph import Graph, Scope
+from .graph import Graph, Scope, one_hot
 from .query import Evidence, ZeroProbabilityError
 
 
@@ -43,21 +44,43 @@ def log_product(factors: Sequence[LogFactor], scope: Scope) -> Floats:
 
 
 def observed_factors(
-    graph: Graph, evidence: Evidence, variables: Iterable[int]
+    graph: Graph, evidence: Evidence, variables: Sequence[int]
 ) -> tuple[list[LogFactor], float]:
     """The tables of `variables` and all soft evidence, cut to the observed states.
 
     Factors with the same scope are merged. Those with none are returned apart, as one number.
+    Raises `LimitError` if the deterministic tables are too large to write out as probabilities.
     """
-    tables = [(graph.family(variable), graph.probabilities(variable)) for variable in variables]
+    families = [
+        tuple(member for member in graph.family(variable) if member not in evidence.hard)
+        for variable in variables
+    ]
+    written_out = sum(
+        graph.entries(family)
+        for variable, family in zip(variables, families, strict=True)
+        if graph.is_deterministic(variable)
+    )
+    check_limit("entries in deterministic tables", written_out, MAX_EXPANDED_ENTRIES)
+    tables = [
+        (family, _observed_table(graph, evidence, variable))
+        for variable, family in zip(variables, families, strict=True)
+    ]
     tables += [((variable,), row) for variable, row in sorted(evidence.soft.items())]
     merged: dict[Scope, Floats] = {}
     for family, table in tables:
-        free = tuple(variable for variable in family if variable not in evidence.hard)
-        scope = tuple(sorted(free))
-        values = LogFactor(free, log(table[evidence.cut(family)])).spread(scope)
+        scope = tuple(sorted(family))
+        values = LogFactor(family, log(table)).spread(scope)
         merged[scope] = merged[scope] + values if scope in merged else values
     if any(values.max() == -np.inf for values in merged.values()):
         raise ZeroProbabilityError
     constant = float(merged.pop((), 0.0))
     return [LogFactor(scope, values) for scope, values in merged.items()], constant
+
+
+def _observed_table(graph: Graph, evidence: Evidence, variable: int) -> Floats:
+    if not graph.is_deterministic(variable):
+        return graph.tables[variable][evidence.cut(graph.family(variable))]
+    outcomes = graph.tables[variable][evidence.cut(graph.parents[variable])]
+    if variable in evidence.hard:
+        return np.asarray(outcomes == evidence.hard[variable], np.float64)
+    return one_hot(outcomes, graph.sizes[variable])

@@ -14,6 +14,12 @@ from .graph import Graph
 
 BOOLEAN = ("False", "True")
 
+# Long tuples of states that passed their check, by identity: a grounder hands the same one to node
+# after node. Holding a tuple keeps its id from being reused.
+_checked_states: dict[int, tuple[str, ...]] = {}
+_MANY_STATES = 32
+_KEPT_STATE_TUPLES = 64
+
 
 @dataclass(frozen=True)
 class Node:
@@ -27,8 +33,12 @@ class Node:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name:
             raise NetworkError(f"a node's name must be a non-empty string, not {self.name!r}")
-        if self.states is not BOOLEAN:
+        if self.states is not BOOLEAN and id(self.states) not in _checked_states:
             self._check_names("states", self.states)
+            if len(self.states) >= _MANY_STATES:
+                if len(_checked_states) >= _KEPT_STATE_TUPLES:
+                    _checked_states.clear()
+                _checked_states[id(self.states)] = self.states
         if not self.states:
             raise NetworkError(f"node {self.name} has no states")
         self._check_names("parents", self.parents)

@@ -77,8 +77,8 @@ class Deadline:
         self._whole = whole
 
     def part(self, seconds: float) -> "Deadline":
-        """An earlier deadline, whose pauses count for this one too."""
-        return Deadline(seconds, self)
+        """A deadline no later than this one, whose pauses count for this one too."""
+        return Deadline(min(seconds, self.remaining), self)
 
     @property
     def remaining(self) -> float:

@@ -88,9 +88,12 @@ class Sampler:
         with thread_map(self._query.threads) as shared_map:
             return sums if all(list(shared_map(run_stream, range(STREAMS)))) else None
 
+    def rows(self, values: Floats) -> Rows:
+        """A figure for every tallied state, by variable."""
+        return Rows(values, self._spans)
+
     def marginals(self, method: str, found: Estimate, samples: int) -> Marginals:
-        probabilities = Rows(found.probabilities, self._spans)
-        errors = Rows(found.errors, self._spans)
+        probabilities, errors = self.rows(found.probabilities), self.rows(found.errors)
         return Marginals(method, probabilities, errors, samples, found.effective_samples)
 
 

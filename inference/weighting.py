@@ -1,7 +1,9 @@
 """Likelihood weighting, which turns to an informed proposal when the evidence is unlikely."""
 
 import math
+from contextlib import suppress
 
+from ..common.errors import LimitError
 from ..common.limits import MAX_SAMPLES
 from .conflicts import is_possible
 from .errors import ConvergenceError
@@ -22,11 +24,13 @@ def likelihood_weighting(graph: Graph, query: Query) -> Marginals:
     core = graph.ancestors(query.evidence.variables)
     proposal = prior_proposal(graph, query.evidence, core)
     if _mean_weight(proposal.script, query) < _ADEQUATE_WEIGHT:
-        informed = InformedProposal(graph, query.evidence, core).build()
-        proposal = informed if informed.log_bound < proposal.log_bound else proposal
-        is_doubtful = _mean_weight(proposal.script, query) == 0
-        if is_doubtful and not is_possible(graph, query.evidence, query.deadline):
-            raise ZeroProbabilityError
+        # If the core's tables are too large for this, more samples from the prior may yet do.
+        with suppress(LimitError):
+            informed = InformedProposal(graph, query.evidence, core).build()
+            proposal = informed if informed.log_bound < proposal.log_bound else proposal
+            is_doubtful = _mean_weight(proposal.script, query) == 0
+            if is_doubtful and not is_possible(graph, query.evidence, query.deadline):
+                raise ZeroProbabilityError
     return sample_independently(proposal.script, query, "lw")
 
 
