@@ -41,6 +41,9 @@ class Experience:
     tallies: Mapping[Attribute, Mapping[Thing, Tally]] = field(default_factory=dict)
     tracks: frozenset[tuple[str, Attribute, bool]] = frozenset()
 
+    def __bool__(self) -> bool:
+        return bool(self.places or self.objects or self.tallies)
+
     @cached_property
     def place_of_concept(self) -> dict[str, OwnPlace]:
         return {place.concept: place for place in self.places.values()}

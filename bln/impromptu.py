@@ -1,8 +1,10 @@
 """Networks made for one question, from the words that it holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from ..common.errors import InputError
 from ..knowledge import (
     AT_LOCATION,
     IS_A,
@@ -16,9 +18,11 @@ from ..knowledge import (
     list_of_names,
     read_name,
 )
+from .detector_labels import detector_name
 from .experience import BELONGS_AT
 from .network import Network, build, build_from_things
 from .questions import WILDCARD, parts_of
+from .scenes import read_hypotheses
 from .template import Literal, parse_query
 
 
@@ -60,6 +64,21 @@ def network_for_substitution(
     uses = [] if purpose is None else [(USED_FOR, concept_named(USED_FOR, purpose, pack))]
     things = household_shortlist(uses, pack, like=likeliest_thing(missing, pack))
     return _with_household([missing], things, environment, pack, knowledge)
+
+
+def network_for_scene(
+    detections: Iterable[Mapping[str, Any]], environment: str | None = None, **knowledge: Any
+) -> Network:
+    """The seeds are the detections' labels, as far as they can be read."""
+    pack = Pack.open(knowledge.get("pack"))
+    seeds = {}
+    for label in {label for scores in read_hypotheses(detections).values() for label in scores}:
+        with suppress(InputError):
+            seeds[label] = likeliest_thing(detector_name(label), pack)
+    profile = Profile.named(knowledge.get("profile", "default"))
+    # A scene with no label that can be read still gets an answer.
+    seeds = seeds or {"object": likeliest_thing("object", pack)}
+    return build_from_things(seeds, environment, pack, profile)
 
 
 def _with_household(

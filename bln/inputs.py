@@ -75,7 +75,11 @@ def _lines(text: str, path: PathLike) -> Iterator[tuple[str, str]]:
 def _logged(line: str, where: str) -> Observation:
     if not line.startswith("{"):
         tracked = _TRACKED.fullmatch(line)
-        return Observation(tracked[1], tracked[2], where) if tracked else Observation(line, None, where)
+        return (
+            Observation(tracked[1], tracked[2], where)
+            if tracked
+            else Observation(line, None, where)
+        )
     entry = _json(line, where)
     if "facts" not in entry:
         raise FileError(f'{where}: the object needs "facts"')

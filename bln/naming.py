@@ -14,7 +14,7 @@ from ..knowledge import (
     relation_named,
     squeezed,
 )
-from .detector_labels import DETECTOR_SENSES
+from .detector_labels import detector_name
 from .experience import BELONGS_AT
 from .situation import Situation
 from .tables import Attribute
@@ -42,7 +42,7 @@ def thing_detected(situation: Situation, label: str) -> Thing:
     """The kind that a detector's label means. The user's own seed of that name comes first."""
     if (seed := kind_in_network(situation, label)) in situation.tables.seed_things:
         return seed
-    return thing_named(situation, DETECTOR_SENSES.get(plain_name(label), label))
+    return thing_named(situation, detector_name(label))
 
 
 def attribute_named(situation: Situation, relation: str, name: str) -> Attribute:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.errors import InputError
 from ..common.limits import MAX_SEEDS, check_limit
-from ..knowledge import Basis, Thing, UnknownWordError
+from ..knowledge import Basis, Thing
 from .answering import GroundQuestion, Result
 from .beliefs import believed, is_member, specific_kinds
 from .fragments import UNKNOWN_KIND_LEAK
@@ -37,13 +37,13 @@ class Scene:
 
     def __init__(self, situation: Situation, detections: Iterable[Mapping[str, Any]]) -> None:
         self._situation = situation
-        self._hypotheses = _read_detections(detections)
+        self._hypotheses = read_hypotheses(detections)
         self.unknown_labels: dict[str, str] = {}
         things = {}
         for label in sorted({label for scores in self._hypotheses.values() for label in scores}):
             try:
                 things[label] = thing_detected(situation, label)
-            except (UnknownWordError, InputError) as error:
+            except InputError as error:
                 self.unknown_labels[label] = str(error)
         self.senses = {label: thing.sense for label, thing in things.items()}
 
@@ -98,7 +98,7 @@ class Scene:
         return np.append(probabilities[:, 0], UNKNOWN_KIND_LEAK), bases[:, 0]
 
 
-def _read_detections(detections: Iterable[Mapping[str, Any]]) -> dict[Any, dict[str, float]]:
+def read_hypotheses(detections: Iterable[Mapping[str, Any]]) -> dict[Any, dict[str, float]]:
     if isinstance(detections, str | Mapping) or not isinstance(detections, Iterable):
         raise InputError('a scene is a list of detections, each {"id": ..., "hypotheses": [...]}')
     found: dict[Any, dict[str, float]] = {}
@@ -114,11 +114,11 @@ def _read_detections(detections: Iterable[Mapping[str, Any]]) -> dict[Any, dict[
         if str(name) in spellings:
             raise InputError(f"two detections have the id {name!r}")
         spellings.add(str(name))
-        found[name] = _read_hypotheses(detection["hypotheses"], name)
+        found[name] = _read_scores(detection["hypotheses"], name)
     return found
 
 
-def _read_hypotheses(hypotheses: Any, name: Any) -> dict[str, float]:
+def _read_scores(hypotheses: Any, name: Any) -> dict[str, float]:
     """Pairs, a mapping from label to score, or ROS's objects of `class_id` and `score`."""
     pairs = list(hypotheses.items()) if isinstance(hypotheses, Mapping) else hypotheses
     if not isinstance(pairs, list | tuple):

@@ -70,7 +70,9 @@ def _known_word(word: str, phrase: str, pack: Pack) -> str:
     # Alone, "drainer" may be a slip for "trainer"; after "dish" it is a coinage.
     if is_known(word, pack) or (word != phrase and verb_of_tool(word, pack)):
         return word
-    if not near_words(word, pack, _SLIP) and (halves := opened(word, pack)):
+    # A slip can end in a short word by chance ("dumb ell"), but hardly in a long one.
+    halves = opened(word, pack)
+    if halves and (len(halves.split()[1]) > 3 or not near_words(word, pack, _SLIP)):
         return halves
     where = f" in '{phrase}'" if phrase != word else ""
     raise UnknownWordError(f"unknown word '{word}'{where}", near_words(word, pack))

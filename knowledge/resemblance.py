@@ -9,8 +9,8 @@ import numpy as np
 from . import natures
 from .coefficients import Signals
 from .completion.likeness import expected, likeness_of
-from .concepts import USED_FOR
 from .completion.wording import wording_of
+from .concepts import USED_FOR
 from .expectations import QUESTIONS
 from .modifiers import is_imitation, is_spoilt
 from .pack import Pack

@@ -62,6 +62,8 @@ def read_name(name: str, pack: Pack) -> Reading:
     # The head of "box of matches" ends before the preposition.
     end = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))
     spans = [(0, len(words))] + [(start, end) for start in range(end)]
+    # Failing that, the preposition was part of a modifier: "burnt out bulb".
+    spans += [(start, len(words)) for start in range(end + 1, len(words))]
     readings = [
         reading
         for start, stop in spans

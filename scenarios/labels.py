@@ -17,8 +17,9 @@ else:
 
 AFFORDS = "Affords"
 _HERE = Path(__file__).parent
+SCENARIOS = ("recipe", "laundry", "cleaning")
 BUILT_IN = {
-    **{name: _HERE / f"{name}.toml" for name in ("recipe", "laundry", "cleaning")},
+    **{name: _HERE / f"{name}.toml" for name in SCENARIOS},
     **{name: _HERE / f"{name}.tsv" for name in ("traps", "substitutions")},
 }
 
@@ -82,11 +83,15 @@ def read_labels(source: PathLike) -> Labels:
         raise FileError(f"'{source}' is neither a file nor one of {', '.join(BUILT_IN)}")
     text = read_text(path)
     if find_header(text, _FACT_COLUMNS):
-        return GoldFacts(path.stem, [_cell(row) for row in _rows(path, _FACT_COLUMNS)])
+        # A row that nobody has labelled yet is not scored.
+        cells = [_cell(row) for row in _rows(path, _FACT_COLUMNS) if row.cells["label"]]
+        if not cells:
+            raise FileError(f"{path} has no label yet: fill some in with 1 or 0")
+        return GoldFacts(path.stem, cells)
     if find_header(text, _SENSE_COLUMNS):
         lists: dict[str, list[tuple[str, str]]] = {}
-        for _, cells in _rows(path, _SENSE_COLUMNS):
-            lists.setdefault(cells["activity"], []).append((cells["word"], cells["synset"].lower()))
+        for _, row in _rows(path, _SENSE_COLUMNS):
+            lists.setdefault(row["activity"], []).append((row["word"], row["synset"].lower()))
         return GoldSenses(path.stem, list(lists.values()))
     if find_header(text, _CASE_COLUMNS):
         return GoldSubstitutions(path.stem, [_case(row) for row in _rows(path, _CASE_COLUMNS)])
@@ -105,7 +110,7 @@ def _rows(path: Path, columns: tuple[str, ...]) -> list[Row]:
         raise FileError(f"{path} has no rows under its header")
     for where, cells in rows:
         for name in columns:
-            if not cells[name] and name not in ("synset", "purpose", "acceptable"):
+            if not cells[name] and name not in ("label", "synset", "purpose", "acceptable"):
                 raise FileError(f"{where}: the {name} is empty")
     return rows
 

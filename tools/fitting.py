@@ -1,19 +1,20 @@
-"""Labelled examples as matrices of signals, and the logistic models fitted to them."""
+"""Labelled examples as matrices of signals, and the weighings fitted to them."""
 
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from situated.knowledge import Pack, UnknownWordError, plain_name, read_name
+from situated.knowledge import plain_name
+from situated.knowledge.coefficients import Weighing, family_of
 
 FOLDS = 5
-PENALTY = 2.0
+_SLOPE_PENALTY = 2.0
 
 
 def fold_of(name: str) -> int:
@@ -21,114 +22,113 @@ def fold_of(name: str) -> int:
     return zlib.crc32(plain_name(name).removesuffix("s").encode()) % FOLDS
 
 
-def readable(names: Iterable[str], pack: Pack) -> list[str]:
-    known = []
-    for name in dict.fromkeys(names):
-        with suppress(UnknownWordError):
-            read_name(name, pack)
-            known.append(name)
-    return known
+class Example(NamedTuple):
+    """`name` decides the fold. Examples that share a `choice` compete, and one is picked."""
+
+    signals: dict[str, float]
+    label: bool
+    name: str
+    set: str
+    choice: int = -1
 
 
 @dataclass
 class Examples:
-    """One row for each example. Rows that share a `choice` compete, and one of them is picked."""
-
     signals: list[str]
     values: np.ndarray
     labels: np.ndarray
-    weights: np.ndarray
-    folds: np.ndarray
+    names: np.ndarray
     sets: np.ndarray
-    choices: np.ndarray | None = None
+    choices: np.ndarray
+    folds: np.ndarray
 
     @staticmethod
-    def of(rows: Sequence[dict], set_weights: dict[str, float] | None = None) -> "Examples":
-        """Each row has "signals", "label", "name" and "set", and may have "choice"."""
-        signals = sorted({name for row in rows for name in row["signals"]})
-        choices = np.array([row["choice"] for row in rows]) if "choice" in rows[0] else None
-        weights = np.array([(set_weights or {}).get(row["set"], 1.0) for row in rows])
-        if choices is not None:
-            # A word counts once, however many lists it is in.
-            lists = defaultdict(set)
-            for row in rows:
-                lists[row["set"], row["name"]].add(row["choice"])
-            weights /= [len(lists[row["set"], row["name"]]) for row in rows]
-        return Examples(
-            signals,
-            np.array([[row["signals"].get(name, 0.0) for name in signals] for row in rows], float),
-            np.array([row["label"] for row in rows], dtype=bool),
-            weights,
-            np.array([fold_of(row["name"]) for row in rows]),
-            np.array([row["set"] for row in rows]),
-            choices,
-        )
+    def of(examples: Sequence[Example]) -> "Examples":
+        signals = sorted(examples[0].signals)
+        values = np.array([[e.signals[name] for name in signals] for e in examples], np.float32)
+        labels, names, sets, choices = (np.array(c) for c in list(zip(*examples, strict=True))[1:])
+        folds = np.array([fold_of(example.name) for example in examples])
+        return Examples(signals, values, labels, names, sets, choices, folds)
 
-    def fit(self, held_out: int | None = None, without: str | None = None) -> dict[str, float]:
-        """Weights by signal, from all folds but one, and with one family of signals left out."""
-        kept = [at for at, name in enumerate(self.signals) if name.split(".")[0] != without]
-        rows = self.folds != held_out
+    def without(self, fold: int | None = None, family: str | None = None) -> "Examples":
+        rows = self.folds != fold
+        kept = [at for at, name in enumerate(self.signals) if family_of(name) != family]
+        columns = (self.labels, self.names, self.sets, self.choices, self.folds)
         values = self.values[np.ix_(rows, kept)]
-        centre, scale = values.mean(axis=0), values.std(axis=0) + 1e-9
-        standard = (values - centre) / scale
-        if self.choices is None:
-            slopes, bias = _fit_facts(
-                standard, self.labels[rows], self.weights[rows], self.sets[rows]
-            )
-        else:
-            choices = np.unique(self.choices[rows], return_inverse=True)[1]
-            slopes, bias = (
-                _fit_choices(standard, self.labels[rows], self.weights[rows], choices),
-                0.0,
-            )
-        weights = dict(zip((self.signals[at] for at in kept), slopes / scale, strict=True))
-        if self.choices is None:
-            weights["bias"] = bias - slopes @ (centre / scale)
-            typical: Counter[str] = Counter()
-            for at, share in zip(kept, slopes * centre / scale, strict=True):
-                typical[f"typical:{self.signals[at].split('.')[0]}"] += share
-            weights.update(typical)
-        return {name: round(float(weight), 3) for name, weight in weights.items()}
+        return Examples([self.signals[at] for at in kept], values, *(c[rows] for c in columns))
+
+    def standardised(self) -> np.ndarray:
+        return (self.values - self.values.mean(axis=0)) / self._scales
+
+    def weighing(self, slopes, bias=0.0, hidden=None, hidden_bias=(), hidden_slopes=()) -> Weighing:
+        """From figures that were fitted to the standardised values."""
+        hidden = np.zeros((len(slopes), 0)) if hidden is None else hidden
+        figures = (
+            *(self.values.mean(axis=0), slopes / self._scales, bias),
+            *(hidden / self._scales[:, None], hidden_bias, hidden_slopes),
+        )
+        return Weighing(self.signals, *(np.array(f, dtype=np.float32) for f in figures))
+
+    @property
+    def _scales(self) -> np.ndarray:
+        spread = self.values.std(axis=0)
+        return np.where(spread > 1e-6, spread, 1)
 
 
-CALIBRATING_SET = "scenes"
-
-
-def _fit_facts(
-    values: np.ndarray, labels: np.ndarray, weights: np.ndarray, sets: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Logistic regression in which each set has its own intercept.
-
-    In some sets 0 means only "unlisted", and each has its own share of true cells. They all shape
-    the slopes, but the intercept that is kept comes from the set in which every cell is judged.
-    """
-    names, set_of = np.unique(sets, return_inverse=True)
-    design = np.hstack([values, np.eye(len(names))[set_of]])
-    penalty = np.append(np.full(values.shape[1], PENALTY), np.full(len(names), 1e-3))
-    coefficients = np.zeros(design.shape[1])
-    for _ in range(25):  # Newton's method
-        probabilities = expit(design @ coefficients)
-        gradient = design.T @ (weights * (probabilities - labels)) + penalty * coefficients
-        curvature = design.T * (weights * probabilities * (1 - probabilities)) @ design
-        step = np.linalg.solve(curvature + np.diag(penalty), gradient)
-        coefficients -= step
-        if np.abs(step).max() < 1e-5:
-            break
-    intercepts = dict(zip(names, coefficients[values.shape[1] :], strict=True))
-    return coefficients[: values.shape[1]], intercepts[CALIBRATING_SET]
-
-
-def _fit_choices(
-    values: np.ndarray, labels: np.ndarray, weights: np.ndarray, choices: np.ndarray
-) -> np.ndarray:
+def fit_choices(examples: Examples) -> Weighing:
     """A softmax over each choice's rows, of which any true one is right."""
-    choice_weights = np.bincount(choices, weights) / np.bincount(choices)
+    values, labels = examples.standardised().astype(float), examples.labels
+    _, first, choices = np.unique(examples.choices, return_index=True, return_inverse=True)
+    # A word counts once, however many lists it is in.
+    words = list(zip(examples.sets[first], examples.names[first], strict=True))
+    lists = Counter(words)
+    weights = np.array([1 / lists[word] for word in words])
 
     def loss(slopes: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(values @ slopes)
         total, right = np.bincount(choices, odds), np.bincount(choices, odds * labels)
-        gradient = values.T @ (weights * odds * (1 / total[choices] - labels / right[choices]))
-        value = choice_weights @ np.log(total / right) + PENALTY / 2 * slopes @ slopes
-        return value, gradient + PENALTY * slopes
+        errors = weights[choices] * odds * (1 / total[choices] - labels / right[choices])
+        value = weights @ np.log(total / right) + _SLOPE_PENALTY / 2 * slopes @ slopes
+        return value, values.T @ errors + _SLOPE_PENALTY * slopes
 
-    return minimize(loss, np.zeros(values.shape[1]), jac=True, method="L-BFGS-B").x
+    return examples.weighing(minimize(loss, 0 * values[0], jac=True, method="L-BFGS-B").x)
+
+
+def fit_labels(
+    examples: Examples, set_weights: dict[str, float], units: int = 0, penalty: float = 10.0
+) -> Weighing:
+    """Logistic regression, with `units` hidden units whose weights `penalty` holds down.
+
+    In some sets 0 means only "unlisted", and each has its own share of true cells. So each set has
+    its own intercept, and the one that is kept is the first set's, in which every cell is judged.
+    """
+    used = np.isin(examples.sets, list(set_weights))
+    values, labels = examples.standardised()[used], examples.labels[used]
+    set_of = np.array([list(set_weights).index(name) for name in examples.sets[used]])
+    weights = np.array(list(set_weights.values()), dtype=np.float32)[set_of]
+    width = values.shape[1]
+    sizes = (width, len(set_weights), width * units, units, units)
+    penalties = np.repeat((_SLOPE_PENALTY, 1e-3, penalty, 0.1, penalty), sizes)
+
+    def unpacked(flat: np.ndarray) -> list[np.ndarray]:
+        parts = np.split(flat.astype(np.float32), np.cumsum(sizes)[:-1])
+        parts[2] = parts[2].reshape(width, units)
+        return parts
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        slopes, biases, hidden, hidden_bias, hidden_slopes = unpacked(flat)
+        active = np.tanh(values @ hidden + hidden_bias)
+        log_odds = values @ slopes + biases[set_of] + active @ hidden_slopes
+        errors = weights * (expit(log_odds) - labels)
+        inner = np.outer(errors, hidden_slopes) * (1 - active**2)
+        gradient = (
+            *(errors @ values, np.bincount(set_of, errors, len(biases))),
+            *((values.T @ inner).ravel(), inner.sum(axis=0), errors @ active),
+        )
+        value = weights @ np.logaddexp(0, np.where(labels, -log_odds, log_odds), dtype=float)
+        return value + penalties @ flat**2 / 2, np.concatenate(gradient) + penalties * flat
+
+    start = np.random.default_rng(0).normal(0, 0.15, sum(sizes))
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 250}).x
+    slopes, biases, *layer = unpacked(best)
+    return examples.weighing(slopes, biases[0], *layer)

@@ -37,10 +37,10 @@ def everyday_things(wordnet: WordNet, facts: Facts, vectors: Vectors) -> list[Sy
 
     def familiarity(at: int) -> float:
         thing, name = things[at], names[things[at]]
-        fame = fame(thing, name, wordnet, facts) + homely[thing]
+        renown = fame(thing, name, wordnet, facts) + homely[thing]
         made = wordnet.category(thing) in ("noun.artifact", "noun.food")
         common_words = all(facts.count_about(word) > 0 for word in name.split())
-        return 0.8 * fame + 0.6 * min(household[at], 2.5) + 1.0 * made + 0.5 * common_words
+        return 0.8 * renown + 0.6 * min(household[at], 2.5) + 1.0 * made + 0.5 * common_words
 
     return [things[at] for at in sorted(range(len(things)), key=lambda at: -familiarity(at))]
 

@@ -1,0 +1,148 @@
+"""The commands that ask questions."""
+
+from typing import Any
+
+import click
+
+from . import documents, options
+from .options import Source
+from .output import print_json, print_rows, printable, warn
+
+# A wildcard's table stops here. JSON has every answer.
+_LEAST_SHOWN, _FEWEST_ROWS = 0.1, 5
+
+
+@click.command()
+@click.argument("text", metavar="QUERY")
+@options.inference
+@click.option("--all", "show_all", is_flag=True, help="List a wildcard's unlikely answers too.")
+@options.source
+@options.as_json
+def query(text: str, source: Source, show_all: bool, as_json: bool, **inference: Any) -> None:
+    """Answer a query such as "P(UsedFor(x,Cut) | IsA(x,Knife))"."""
+    from ..bln import network_for_query
+
+    result = source.network(network_for_query, text).query(text, **inference)
+    if as_json:
+        print_json(result.as_json())
+        return
+    hidden = {"name", "stderr"} if result.method == "exact" else {"name"}
+    rows = [
+        {key: value for key, value in record.items() if key not in hidden}
+        for at, record in enumerate(documents.records(result))
+        if show_all or at < _FEWEST_ROWS or record["probability"] >= _LEAST_SHOWN
+    ]
+    _print_or_say(rows, "no concept is known")
+
+
+@click.command()
+@click.argument("missing")
+@click.option("--for", "purpose", metavar="USE", help="The purpose. [default: its usual uses]")
+@options.names("--among", "What is at hand. [default: the network's, or household, objects]")
+@click.option(
+    "--require", metavar="FACT", multiple=True, help="Such as '!HasProperty(x,Toxic)'. Repeatable."
+)
+@click.option(
+    "--min-probability", type=float, default=0.5, show_default=True, help="To be offered."
+)
+@options.source
+@options.as_json
+def substitute(
+    missing: str,
+    purpose: str | None,
+    among: list[str] | None,
+    source: Source,
+    as_json: bool,
+    **limits: Any,
+) -> None:
+    """Find what would do in place of a missing thing."""
+    from ..bln import network_for_substitution
+
+    network = source.network(network_for_substitution, missing, purpose, among)
+    found = documents.records(network.substitutes(missing, purpose, among, **limits))
+    if as_json:
+        print_json(found)
+    else:
+        columns = ("name", "probability", "place", "reasons")
+        _print_or_say([{key: row[key] for key in columns} for row in found], "nothing suitable")
+
+
+@click.command()
+@click.argument("name", metavar="THING")
+@options.names("--searched", "The places where it was not found.")
+@options.source
+@options.as_json
+def locate(name: str, searched: list[str] | None, source: Source, as_json: bool) -> None:
+    """List where to look for a thing, in search order."""
+    from ..bln import build
+
+    places = documents.records(source.network(build, [name]).locate(name, searched or ()))
+    (print_json if as_json else print_rows)(places)
+
+
+@click.command()
+@click.argument("text", metavar="QUERY")
+@options.source
+@options.as_json
+def explain(text: str, source: Source, as_json: bool) -> None:
+    """Show the fragments, facts and observations behind an answer."""
+    from ..bln import network_for_query
+
+    explanation = source.network(network_for_query, text).explain(text)
+    if as_json:
+        print_json({"explanation": explanation.split("\n")})
+    else:
+        click.echo(printable(explanation))
+
+
+@click.command()
+@click.argument("file")
+@click.argument("condition")
+@options.source
+@options.as_json
+def scene(file: str, condition: str, source: Source, as_json: bool) -> None:
+    """Ask which detected objects meet a condition such as "UsedFor(x,Cut)"."""
+    from ..bln import network_for_scene, read_detections
+
+    detections = read_detections(file)
+    seen = source.network(network_for_scene, detections).scene(detections)
+    record = documents.scene_record(seen, condition)
+    for reason in seen.unknown_labels.values():
+        warn(f"a label was left out: {reason}")
+    if as_json:
+        print_json(record)
+    else:
+        _print_or_say(record["matches"], "the scene is empty")
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="WORD...")
+@options.seeds_file
+@options.environment
+@options.pack
+@options.profile
+@options.as_json
+def senses(
+    words: list[str],
+    seeds_file: str | None,
+    environment: str | None,
+    pack: str | None,
+    profile: str | None,
+    as_json: bool,
+) -> None:
+    """Choose each word's WordNet sense, in the light of the others."""
+    from ..knowledge import choose_senses
+
+    words = options.seed_words(words, seeds_file)
+    choices = choose_senses(words, environment, pack=pack, profile=profile or "default")
+    (print_json if as_json else print_rows)(documents.sense_records(choices))
+
+
+def _print_or_say(rows: list[documents.Record], if_empty: str) -> None:
+    if rows:
+        print_rows(rows)
+    else:
+        click.echo(if_empty)
+
+
+COMMANDS = (query, substitute, locate, explain, scene, senses)

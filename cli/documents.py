@@ -1,0 +1,33 @@
+"""Results as JSON documents, the same from a command and from the HTTP service."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..bln import Scene
+    from ..knowledge import SenseChoice
+
+Record = dict[str, Any]
+
+
+def records(results: Iterable[Any]) -> list[Record]:
+    """Answers, substitutes, places or matches."""
+    return [result._asdict() for result in results]
+
+
+def sense_records(choices: Iterable["SenseChoice"]) -> list[Record]:
+    return [
+        {
+            "word": choice.word,
+            "synset": choice.synset,
+            "confidence": choice.confidence,
+            "runner_up": choice.runner_up,
+            "runner_up_confidence": choice.runner_up_confidence,
+        }
+        for choice in choices
+    ]
+
+
+def scene_record(scene: "Scene", condition: str) -> Record:
+    matches = records(scene.which(condition))
+    return {"matches": matches, "senses": scene.senses, "unknown_labels": scene.unknown_labels}

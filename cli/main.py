@@ -1,0 +1,34 @@
+"""The `situated` command."""
+
+from typing import Any
+
+import click
+
+from ..common.errors import SituatedError
+from . import asking, evaluating, teaching
+from .output import printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SituatedError as error:
+            raise click.ClickException(printable(str(error))) from error
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # In the order of use, not of the alphabet.
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*asking.COMMANDS, *teaching.COMMANDS, *evaluating.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="situated")
+def main() -> None:
+    """Commonsense reasoning for robots: what a thing is for, where it is, and what else would do.
+
+    \b
+    Try:  situated query "P(AtLocation(x,*) | IsA(x,Sock))"
+    """
