@@ -125,7 +125,7 @@ def _at_hand(
         if key != spelt.casefold() and (is_one_object or thing != missing)
     }
     owned = {missing, *(thing for _, thing in own.values())}
-    words = {thing: word for word, thing in reversed(sorted(situation.tables.seeds.items()))}
+    words = {thing: word for word, thing in sorted(situation.tables.seeds.items(), reverse=True)}
     return named | {word: thing for thing, word in words.items() if thing not in owned}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..common.errors import SituatedError
-from . import asking, evaluating, teaching
+from . import affording, asking, data, evaluating, modelling, repairing, showing, teaching
 from .output import printable
 
 
@@ -22,7 +22,11 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[*asking.COMMANDS, *teaching.COMMANDS, *evaluating.COMMANDS],
+    commands=[
+        command
+        for module in (asking, repairing, affording, teaching, showing, modelling, evaluating, data)
+        for command in module.COMMANDS
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="situated")

@@ -17,7 +17,7 @@ _SHORTLIST = 30
 def household_shortlist(
     attributes: Sequence[tuple[str, str]], pack: Pack, like: Thing | None = None
 ) -> list[Thing]:
-    """The household things that best suit some (relation, concept) pairs, by a quick, rough test."""
+    """The household things that best suit some (relation, concept) pairs, by a rough test."""
     expectations, wordnet = pack.expectations, pack.wordnet
     vectors = expectations.thing_vectors[:HOUSEHOLD_THINGS]
     rows = np.arange(len(vectors))

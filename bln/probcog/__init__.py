@@ -1,0 +1,1 @@
+"""ProbCog's file formats."""

@@ -1,0 +1,3 @@
+"""The commands that make and describe knowledge packs."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""The commands for users' own models."""
+
+COMMANDS = ()

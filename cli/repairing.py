@@ -1,0 +1,3 @@
+"""The command that mends a plan."""
+
+COMMANDS = ()

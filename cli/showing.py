@@ -1,0 +1,3 @@
+"""The commands that draw and serve a network."""
+
+COMMANDS = ()

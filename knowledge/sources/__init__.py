@@ -1,0 +1,1 @@
+"""Readers of ConceptNet and Wikipedia."""
