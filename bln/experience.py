@@ -1,7 +1,7 @@
 """What a robot has told its network: its own places and objects, and what it has observed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,6 +47,17 @@ class Experience:
     @cached_property
     def place_of_concept(self) -> dict[str, OwnPlace]:
         return {place.concept: place for place in self.places.values()}
+
+    def with_things(self, renamed: Callable[[Thing], Thing]) -> "Experience":
+        """The same experience, of `renamed(thing)` for each thing."""
+        return replace(
+            self,
+            objects={key: (name, renamed(thing)) for key, (name, thing) in self.objects.items()},
+            tallies={
+                attribute: {renamed(thing): tally for thing, tally in by_kind.items()}
+                for attribute, by_kind in self.tallies.items()
+            },
+        )
 
     def tally(self, thing: Thing, attribute: Attribute) -> Tally:
         return self.tallies.get(attribute, {}).get(thing, Tally())

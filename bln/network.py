@@ -146,6 +146,10 @@ class Network:
         """Name a real object: `with_object("mug_3", "mug")`."""
         return Network(updating.with_object(self.situation, name, kind))
 
+    def with_pack(self, pack: PathLike | Pack | None) -> "Network":
+        """Rebuild from another pack (None is the starter), keeping senses and all it was told."""
+        return Network(updating.with_pack(self.situation, Pack.open(pack)))
+
     def save(self, path: PathLike) -> None:
         """Write the file all at once, or not at all. To change a shared file, use `update`."""
         saving.write(self.situation, path)

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from ..common.errors import InputError, SituatedError
 from ..common.limits import MAX_NAME_CHARACTERS, MAX_SEEDS, check_limit
-from ..knowledge import AT_LOCATION, Thing, choose_senses, list_of_names
+from ..knowledge import AT_LOCATION, Pack, Profile, Thing, choose_senses, list_of_names
 from .beliefs import is_member
-from .builder import build_tables, with_attributes
+from .builder import NO_TABLES, build_tables, with_attributes
 from .experience import BELONGS_AT, OwnPlace, Tally, is_own_place
+from .knowing import Knowledge
 from .naming import attribute_named, thing_named
 from .questions import Claim, kinds_claimed, read_claims
+from .saving import pack_record
 from .situation import Memo, Situation
 from .tables import Attribute
 from .template import parse_literals
@@ -118,6 +120,24 @@ def with_object(situation: Situation, name: str, kind: str) -> Situation:
     return _holding(
         replace(situation, experience=replace(experience, objects=objects)), [thing], ()
     )
+
+
+def with_pack(situation: Situation, pack: Pack) -> Situation:
+    """Build the tables afresh from another pack. Nothing is needed from the old one."""
+
+    def moved(thing: Thing) -> Thing:
+        if (synset := pack.wordnet.synset(thing.sense)) is None:
+            raise InputError(f"the pack {pack.name} lacks {thing.sense}, the sense of {thing.name}")
+        return replace(thing, synset=synset)
+
+    emptied = replace(
+        situation,
+        tables=NO_TABLES,
+        pack_record=pack_record(pack),
+        available=Knowledge(pack, Profile.named(situation.profile)),
+        experience=situation.experience.with_things(moved),
+    )
+    return _reseeded(emptied, {word: moved(t) for word, t in situation.tables.seeds.items()})
 
 
 def _check_id(name: str, situation: Situation) -> None:
