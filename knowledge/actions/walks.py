@@ -1,0 +1,109 @@
+"""Short walks from both ends of a pattern, which meet in its middle.
+
+A walk is weighed as in a symmetrically normalised adjacency matrix: each edge divides by the root
+of the degrees at its two ends, so a walk through "person" says less than one through "blade".
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .edges import Edges, Pattern, Step
+
+EdgesOf = Callable[[Step], Edges]
+
+# Half a walk goes no further than a node with more edges than this, such as "fun". Such walks
+# would be most of the work and little of the weight.
+_HUB = 50
+_CANDIDATES = 20
+
+
+class Walks(NamedTuple):
+    """Parallel arrays. `labels` says whose each walk is, and `nodes` has an array for each stop."""
+
+    label_count: int
+    labels: np.ndarray
+    nodes: tuple[np.ndarray, ...]
+    weights: np.ndarray
+
+    @staticmethod
+    def starting_at(groups: Sequence[Sequence[int]]) -> "Walks":
+        """Walks of no edges, from each label's group of nodes."""
+        labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        nodes = np.array([node for group in groups for node in group], dtype=np.int64)
+        return Walks(len(groups), labels, (nodes,), np.ones(len(nodes)))
+
+    def extended(self, edges: Edges) -> "Walks":
+        is_first = len(self.nodes) == 1
+        taken, walks = edges.leaving(self.nodes[-1], len(edges.ends) if is_first else _HUB)
+        labels = self.labels[walks]
+        # The nodes that a label starts from count as one node, with all their edges.
+        origins = labels if is_first else walks
+        degrees = np.bincount(origins)[origins] * edges.arrivals[taken]
+        nodes = (*(stop[walks] for stop in self.nodes), edges.ends[taken])
+        return Walks(self.label_count, labels, nodes, self.weights[walks] / np.sqrt(degrees))
+
+
+def halves(pattern: Pattern) -> tuple[Pattern, Pattern]:
+    """The steps from the object to the middle, and those from the action back to it."""
+    middle = (len(pattern) + 1) // 2
+    return pattern[:middle], tuple(step.turned() for step in reversed(pattern[middle:]))
+
+
+def followed(walks: Walks, steps: Pattern, edges_of: EdgesOf) -> Walks:
+    for step in steps:
+        walks = walks.extended(edges_of(step))
+    return walks
+
+
+def total_weights(outward: Walks, inward: Walks) -> np.ndarray:
+    """The weight of all the walks that meet [outward label, inward label]."""
+    size = 1 + max(outward.nodes[-1].max(initial=0), inward.nodes[-1].max(initial=0))
+    reached = np.zeros((2, size), dtype=bool)
+    reached[0, outward.nodes[-1]] = reached[1, inward.nodes[-1]] = True
+    shared = reached[0] & reached[1]
+    middles = np.flatnonzero(shared)
+
+    def table(walks: Walks) -> np.ndarray:
+        meets = shared[walks.nodes[-1]]
+        columns = np.searchsorted(middles, walks.nodes[-1][meets])
+        shape = walks.label_count, len(middles)
+        cells = walks.labels[meets] * len(middles) + columns
+        return np.bincount(cells, walks.weights[meets], shape[0] * shape[1]).reshape(shape)
+
+    return table(outward) @ table(inward).T
+
+
+class Path(NamedTuple):
+    weight: float
+    nodes: tuple[int, ...]
+    pattern: Pattern
+
+    def in_words(self, terms: Sequence[str]) -> str:
+        stops = zip(self.pattern, self.nodes[1:], strict=True)
+        return " ".join([terms[self.nodes[0]], *(f"{step} {terms[node]}" for step, node in stops)])
+
+
+def heaviest_path(
+    starts: Sequence[int], pattern: Pattern, ends: Sequence[int], edges_of: EdgesOf
+) -> Path | None:
+    """A telling walk of one pattern between two labels: if it can be, one with no loop."""
+    sides = [
+        followed(Walks.starting_at([nodes]), steps, edges_of)
+        for nodes, steps in zip((starts, ends), halves(pattern), strict=True)
+    ]
+    outward, inward = sides
+    orders = [np.argsort(-side.weights, kind="stable") for side in sides]
+    # The first occurrence of a middle node is then the heaviest half that reaches it.
+    _, first, second = np.intersect1d(
+        outward.nodes[-1][orders[0]], inward.nodes[-1][orders[1]], return_indices=True
+    )
+    first, second = orders[0][first], orders[1][second]
+    weights = outward.weights[first] * inward.weights[second]
+    paths = []
+    for at in np.argsort(-weights, kind="stable")[:_CANDIDATES]:
+        there = [int(stop[first[at]]) for stop in outward.nodes]
+        back = [int(stop[second[at]]) for stop in inward.nodes[-2::-1]]
+        paths.append(Path(float(weights[at]), (*there, *back), pattern))
+    return max(paths, key=lambda path: len(set(path.nodes)), default=None)
