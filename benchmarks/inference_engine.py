@@ -1,8 +1,8 @@
 """The inference engine beside pgmpy and pyAgrum. It prints the tables of docs/inference.md.
 
-    python benchmarks/inference_engine.py FOLDER [NETWORK...]
+    python benchmarks/inference_engine.py [--data FOLDER] [--part PART...] [--network NAME...]
 
-FOLDER holds NETWORK.bif.gz, and an evidence.json that gives the observations for each network.
+FOLDER/networks holds NAME.bif.gz, and an evidence.json with the observations for each network.
 """
 
 import os
@@ -15,6 +15,7 @@ import gzip
 import itertools
 import json
 import math
+import statistics
 import time
 from importlib.metadata import version
 from pathlib import Path
@@ -27,6 +28,7 @@ from timing import duration, hardware, mean_ratio, print_table, ratio, seconds_p
 from situated.inference import ConvergenceError, GroundNetwork, infer, warm_up
 
 QUERIES = 200
+PARTS = ("exact", "weighting", "threads", "samplers", "stars")
 
 
 class Case(NamedTuple):
@@ -112,21 +114,35 @@ def exact_rows(cases, peers):
     yield ["geometric mean", "", "", "", "", same, unwarmed, "", "", new]
 
 
+def weighting_run(case, threads):
+    """A number of samples that takes some tenths of a second, and a function that draws them."""
+    samples = min(500_000_000 // len(case.network), 30_000_000)
+    settings = {"method": "lw", "samples": samples, "threads": threads}
+    return samples, lambda: infer(case.network, case.evidence, **settings)
+
+
 def weighting_rows(cases, peers):
     ratios = []
     for case in cases:
-        samples = min(500_000_000 // len(case.network), 30_000_000)
-
-        def run(threads, case=case, samples=samples):
-            infer(case.network, case.evidence, method="lw", samples=samples, threads=threads)
-
-        ours = samples / seconds_per_call(lambda: run(1))
-        one, two = (seconds_per_call(lambda n=n: run(n), clock=time.perf_counter) for n in (1, 2))
+        samples, run = weighting_run(case, threads=1)
+        ours = samples / seconds_per_call(run)
         theirs = peers.pgmpy_samples_per_second(case.model, case.evidence)
-        ratios.append((ours / theirs, one / two))
+        ratios.append(ours / theirs)
         rates = f"{ours / 1e6:.3g}M", f"{theirs / 1e3:.3g}k"
-        yield [case.name, len(case.network), *rates, ratio(ours / theirs), f"{one / two:.2f}x"]
-    yield ["geometric mean", "", "", "", *map(mean_ratio, zip(*ratios, strict=True))]
+        yield [case.name, len(case.network), *rates, ratio(ours / theirs)]
+    yield ["geometric mean", "", "", "", mean_ratio(ratios)]
+
+
+def thread_rows(cases):
+    """By the wall clock, so the machine must be idle. Each time is the least of three."""
+    ratios = []
+    for case in cases:
+        runs = [weighting_run(case, threads)[1] for threads in (1, 2)]
+        rounds = [[seconds_per_call(run, 0, time.perf_counter) for run in runs] for _ in range(3)]
+        one, two = np.min(rounds, axis=0)
+        ratios.append(one / two)
+        yield [case.name, duration(one), duration(two), f"{one / two:.2f}x"]
+    yield ["geometric mean", "", "", f"{statistics.geometric_mean(ratios):.2f}x"]
 
 
 def default_run(case, truth, method):
@@ -149,39 +165,47 @@ def accuracy_rows(cases, peers):
         yield [case.name, *ours, duration(seconds), f"{error:.3f}"]
 
 
-def main():
+def report(part, cases):
     # Not at the top, since the fresh processes that measure memory import this file.
     import inference_peers as peers
 
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("networks", nargs="*")
-    arguments = parser.parse_args()
-    evidence = json.loads((arguments.folder / "evidence.json").read_text())
-    libraries = (f"{name} {version(name)}" for name in ("numpy", "numba", "pgmpy", "pyAgrum"))
-    print(f"{hardware()}, {', '.join(libraries)}")
-    cases = [load_case(arguments.folder, n, evidence[n]) for n in arguments.networks or evidence]
-    warm_up()
-    print_table(
-        "Exact inference, all marginals",
-        [
+    if part == "exact":
+        header = [
             *("Network", "First query", "Peak memory"),
             *("New values", "pyAgrum", "Ratio", "Ratio without `warm_up`"),
             *("New variables", "pyAgrum", "Ratio"),
-        ],
-        exact_rows(cases, peers),
-    )
-    print_table(
-        "Likelihood weighting, samples a second",
-        ["Network", "Nodes", "Situated", "pgmpy", "Ratio", "Two threads over one"],
-        weighting_rows(cases, peers),
-    )
-    print_table(
-        "Samplers at default settings: time, and largest error in any marginal",
-        ["Network", "lw", "Error", "gibbs", "Error", "pyAgrum's Gibbs", "Error"],
-        accuracy_rows(cases, peers),
-    )
-    report_stars()
+        ]
+        print_table("Exact inference, all marginals", header, exact_rows(cases, peers))
+    elif part == "weighting":
+        header = ["Network", "Nodes", "Situated", "pgmpy", "Ratio"]
+        print_table("Likelihood weighting, samples a second", header, weighting_rows(cases, peers))
+    elif part == "threads":
+        header = ["Network", "One thread", "Two threads", "Ratio"]
+        print_table("Likelihood weighting on two threads", header, thread_rows(cases))
+    elif part == "samplers":
+        header = ["Network", "lw", "Error", "gibbs", "Error", "pyAgrum's Gibbs", "Error"]
+        title = "Samplers at default settings: time, and largest error in any marginal"
+        print_table(title, header, accuracy_rows(cases, peers))
+    else:
+        report_stars()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--part", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--network", nargs="+", metavar="NAME", help="default: all of them")
+    arguments = parser.parse_args()
+    libraries = (f"{name} {version(name)}" for name in ("numpy", "numba", "pgmpy", "pyAgrum"))
+    print(f"{hardware()}, {', '.join(libraries)}")
+    cases = []
+    if set(arguments.part) != {"stars"}:
+        folder = arguments.data / "networks"
+        evidence = json.loads((folder / "evidence.json").read_text())
+        cases = [load_case(folder, name, evidence[name]) for name in arguments.network or evidence]
+    warm_up()
+    for part in arguments.part:
+        report(part, cases)
 
 
 if __name__ == "__main__":

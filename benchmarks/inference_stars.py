@@ -99,7 +99,3 @@ def report_stars():
 def exact_peak_megabytes(network, evidence):
     infer(network, evidence, method="exact", threads=1)
     return peak_megabytes()
-
-
-if __name__ == "__main__":
-    report_stars()
