@@ -1,0 +1,57 @@
+"""Fit knowledge/coefficients.json.
+
+    python tools/fit_coefficients.py ../shared/data/gold
+
+`cross_validate.py` measures the result. Run both after a change to a signal or to the starter pack.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+from examples import fact_examples, sense_examples, substitution_examples
+from fitting import Examples, fit_choices, fit_labels
+
+from situated.knowledge import RELATIONS, Pack
+from situated.knowledge.coefficients import FILE, SUBSTITUTE, Coefficients, Weighing
+from situated.knowledge.profiles import default_profile
+
+SET_WEIGHTS = {"scenes": 1, "contrasts": 2, "twc": 1, "coat": 1, "forbes": 0.3, "housekeep": 0.7}
+HIDDEN_UNITS = 24
+
+
+def fit(model: str, examples: Examples) -> Weighing:
+    if model in RELATIONS:
+        return fit_labels(examples, SET_WEIGHTS, HIDDEN_UNITS)
+    return fit_labels(examples, {"cases": 1}) if model == SUBSTITUTE else fit_choices(examples)
+
+
+def write(coefficients: Coefficients) -> None:
+    """One line for each figure, so that a refit shows as a readable difference."""
+
+    def figures(weighing: Weighing) -> str:
+        rounded = {
+            name: value if name == "signals" else np.round(value.astype(float), 4).tolist()
+            for name, value in vars(weighing).items()
+            if name in Weighing.__dataclass_fields__
+        }
+        return ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in rounded.items())
+
+    models = (f' "{name}": {{\n{figures(w)}\n }}' for name, w in coefficients.items())
+    FILE.write_text("{\n" + ",\n".join(models) + "\n}\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("gold", type=Path, help="the folder of public gold sets")
+    gold, pack = parser.parse_args().gold, Pack.open()
+    examples = sense_examples(gold, pack) | fact_examples(gold, pack)
+    coefficients = {model: fit(model, own) for model, own in examples.items()}
+    # A substitute's signals are a network's answers, so they come last.
+    cases = substitution_examples(pack, default_profile(coefficients))
+    write({**coefficients, SUBSTITUTE: fit(SUBSTITUTE, cases)})
+
+
+if __name__ == "__main__":
+    main()
