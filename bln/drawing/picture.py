@@ -1,0 +1,166 @@
+"""A picture's content, in no format yet: atoms with their posteriors, and edges between them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ...common.errors import InputError
+from ...knowledge import Thing
+from ..answering import GroundQuestion
+from ..experience import display_name
+from ..fragments import Subject
+from ..questions import Claim, Question, understand
+from ..situation import Situation
+from ..template import parse_query
+from .sketch import Sketch
+from .style import rounded
+
+MOST_SEEDS = 100
+_MOST_ANSWERS = 8
+_MOST_KINDS, _LEAST_SHARE = 5, 0.02
+
+
+class Node(NamedTuple):
+    """`given` is the atom's value if it is evidence. `note` is for a tooltip."""
+
+    atom: str
+    relation: str
+    label: str
+    note: str
+    column: int
+    probability: float
+    given: bool | None
+    is_asked: bool
+
+
+class Edge(NamedTuple):
+    """`parent` and `child` are positions in the picture's nodes."""
+
+    parent: int
+    child: int
+    strength: float
+
+
+class Picture(NamedTuple):
+    title: str
+    caption: str
+    nodes: list[Node]
+    edges: list[Edge]
+
+
+def network_picture(
+    situation: Situation, facts: Mapping[str, bool] | None = None, links: int | None = None
+) -> Picture:
+    """The seeds and their strongest links. `facts` gives values to some of its nodes' atoms.
+
+    The facts change the posteriors only, so that nothing moves as they come and go.
+    """
+    seeds = list(situation.tables.seed_things)
+    shown = seeds[:MOST_SEEDS]
+    links = (3 if len(seeds) <= 5 else 2) if links is None else links
+    sketches = {"x": Sketch(situation, shown, (), links)}
+    claims = {str(claim): claim for claim in _claims(sketches)}
+    evidence = []
+    for atom, value in (facts or {}).items():
+        if atom not in claims:
+            raise InputError(f"{atom} is not in the picture")
+        evidence.append(claims[atom]._replace(value=value))
+
+    count = f"{len(seeds):,} seed{'s' * (len(seeds) > 1)}"
+    title = f"{len(shown)} of {count}" if shown != seeds else count
+    title += f" in the {situation.environment}" if situation.environment else ""
+    caption = f"The strongest links of each seed: up to {links} for each relation."
+    return Picture(title, caption, *_graph(situation, sketches, evidence, asked=()))
+
+
+def query_picture(situation: Situation, text: str, links: int | None = None) -> Picture:
+    """What a query names, the kinds that carry its answer, and their strongest other links."""
+    query = parse_query(text)
+    question = understand(situation, [query.targets], query.evidence)
+    ground = GroundQuestion(situation, question)
+    answers = ground.answer().answers[:_MOST_ANSWERS]
+    target_of = {", ".join(map(str, target)): target for _, target in question.targets}
+    asked = [claim for answer in answers for claim in target_of[answer.atom]]
+
+    sketches = {}
+    for name in question.objects:
+        named = [claim.subject for claim in [*asked, *question.evidence] if claim.object == name]
+        centre = _kinds_that_matter(ground, name, named)
+        own_links = (2 if len(centre) <= 2 else 1) if links is None else links
+        sketches[name] = Sketch(situation, centre, named, own_links)
+
+    title = " ".join(text.split())
+    if question.is_open:
+        caption = f"The {len(answers)} likeliest answers are outlined. The evidence is filled in."
+    else:
+        title += f" = {rounded(answers[0].probability)}"
+        caption = "What is asked is outlined. The evidence is filled in."
+    return Picture(title, caption, *_graph(situation, sketches, question.evidence, asked))
+
+
+def _kinds_that_matter(ground: GroundQuestion, name: str, named: Sequence[Subject]) -> list[Thing]:
+    tables = ground.situation.tables
+
+    def is_specific(kind: Thing) -> bool:
+        return kind in tables.seed_things or kind not in tables.row_of
+
+    ranked = ground.likeliest_kinds(name)
+    likely = [kind for kind, share in ranked if share >= _LEAST_SHARE and is_specific(kind)]
+    spoken_of = [kind for kind in named if isinstance(kind, Thing) and is_specific(kind)]
+    return list(dict.fromkeys([*likely[:_MOST_KINDS], *spoken_of])) or [ranked[0][0]]
+
+
+def _claims(sketches: Mapping[str, Sketch]) -> list[Claim]:
+    """That each subject holds. Two senses of one word are told apart by their senses' names."""
+    claims = [
+        Claim(name, s, True, s.name if isinstance(s, Thing) else display_name(s.concept))
+        for name, sketch in sketches.items()
+        for s in sketch.columns
+    ]
+    uses = Counter(map(str, claims))
+    return [
+        claim._replace(name=claim.subject.sense)
+        if uses[str(claim)] > 1 and isinstance(claim.subject, Thing)
+        else claim
+        for claim in claims
+    ]
+
+
+def _graph(
+    situation: Situation,
+    sketches: Mapping[str, Sketch],
+    evidence: Sequence[Claim],
+    asked: Sequence[Claim],
+) -> tuple[list[Node], list[Edge]]:
+    claims = _claims(sketches)
+    question = Question([(claim.name, (claim,)) for claim in claims], list(evidence), False)
+    answers = GroundQuestion(situation, question).answer().answers
+    given = {(claim.object, claim.subject): claim.value for claim in evidence}
+    outlined = {(claim.object, claim.subject) for claim in asked}
+    nodes = [
+        Node(
+            atom=str(claim),
+            relation=claim.relation,
+            label=claim.name + (f" ({claim.object})" if len(sketches) > 1 else ""),
+            note=_note(situation, claim.subject),
+            column=sketches[claim.object].columns[claim.subject],
+            probability=answer.probability,
+            given=given.get((claim.object, claim.subject)),
+            is_asked=(claim.object, claim.subject) in outlined,
+        )
+        for claim, answer in zip(claims, answers, strict=True)
+    ]
+    position = {(claim.object, claim.subject): at for at, claim in enumerate(claims)}
+    edges = [
+        Edge(position[name, parent], position[name, child], strength)
+        for name, sketch in sketches.items()
+        for (parent, child), strength in sketch.edges.items()
+    ]
+    return nodes, edges
+
+
+def _note(situation: Situation, subject: Subject) -> str:
+    if not isinstance(subject, Thing):
+        return ""
+    words = sorted(word for word, thing in situation.tables.seeds.items() if thing == subject)
+    return subject.sense + (f", from the seed {', '.join(words)}" if words else "")
