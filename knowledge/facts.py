@@ -23,7 +23,7 @@ class Fact(NamedTuple):
 
 
 class Facts:
-    """The edges, ordered by their start. `ends`, `relations` and `weights` are parallel."""
+    """The edges, by their start. `starts`, `ends`, `relations` and `weights` are parallel."""
 
     def __init__(self, part: Part) -> None:
         self._part = part
@@ -36,6 +36,10 @@ class Facts:
     @cached_property
     def relation_names(self) -> list[str]:
         return self._part.strings("relation_names")
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.ends), dtype=np.int32), np.diff(self.ends.starts))
 
     @cached_property
     def ends(self) -> Rows:

@@ -17,6 +17,7 @@ from .wordnet import WordNet
 FORMAT = "situated-pack"
 VERSION = 1
 MANIFEST = "pack.json"
+PARTS = ("wordnet", "conceptnet", "esa", "vectors", "expectations")
 STARTER = Path(__file__).parent / "starter"
 
 
@@ -31,11 +32,13 @@ class Pack:
         self.name: str = manifest["name"]
         self.fingerprint: str = manifest["fingerprint"]
         self.sources: dict[str, list[str]] = manifest["sources"]
-        self.wordnet = WordNet(Part(folder / "wordnet.npz"))
-        self.facts = Facts(Part(folder / "conceptnet.npz"))
-        self.esa = Esa(Part(folder / "esa.npz"))
-        self.vectors = Vectors(Part(folder / "vectors.npz"), self.wordnet)
-        self.expectations = Expectations(Part(folder / "expectations.npz"), self.vectors)
+        self.inputs: list[dict[str, Any]] = manifest.get("inputs", [])
+        self.tables: Path = folder / manifest.get("tables", ".")
+        self.wordnet = WordNet(Part(self.tables / "wordnet.npz"))
+        self.facts = Facts(Part(self.tables / "conceptnet.npz"))
+        self.esa = Esa(Part(self.tables / "esa.npz"))
+        self.vectors = Vectors(Part(self.tables / "vectors.npz"), self.wordnet)
+        self.expectations = Expectations(Part(self.tables / "expectations.npz"), self.vectors)
 
     @staticmethod
     def open(folder: "PathLike | Pack | None" = None) -> "Pack":

@@ -1,90 +1,117 @@
-"""ConceptNet's edges, from their source files to the tables of `knowledge.facts`."""
+"""Edges from any number of sources, merged into the tables of `knowledge.facts`."""
 
-import gzip
-import math
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from ...common.errors import FileError
-from ..facts import Fact
-from ..spelling import ARTICLES, plain
-from ..storage import Arrays, pack_rows, pack_strings
-from ..wordnet import NOUN, VERB, WordNet
+from ..facts import Facts
+from ..sources.conceptnet import FactSource
+from ..sources.edges import EDGE, RELATIONS, Edges
+from ..storage import Arrays, pack_integers, pack_strings
+from ..wordnet import WordNet
+from .terms import Respeller
 
-_DIVISI_LINE = re.compile(
-    r"([^\t]*)\t([^\t]*)\t\{'freq': ?(-?\d+), ?'score': ?(-?\d+), ?'rel': ?u'(\w+)'\}\s*"
-)
-_CONCEPTNET_5_NAMES = {"ConceptuallyRelatedTo": "RelatedTo"}
-
-
-def read_divisi_graph(path: Path) -> Iterator[Fact]:
-    """ConceptNet 4 as Divisi2 ships it, with its votes turned into ConceptNet 5's weights."""
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for number, line in enumerate(lines, 1):
-            match = _DIVISI_LINE.fullmatch(line)
-            if match is None:
-                raise FileError(f"{path}, line {number}: not an edge of a Divisi2 graph")
-            start, end, frequency, score, relation = match.groups()
-            votes = int(score)
-            if votes > 0:
-                weight = votes if votes <= 2 else 2 * math.sqrt(votes - 1)
-                relation = _CONCEPTNET_5_NAMES.get(relation, relation)
-                yield Fact(start, relation, end, math.copysign(weight, int(frequency)))
+_BETWEEN_ACTIONS = ("HasPrerequisite", "HasSubevent", "HasFirstSubevent", "HasLastSubevent")
+_ACTION_STARTS = np.isin(RELATIONS, (*_BETWEEN_ACTIONS, "MotivatedByGoal"))
+_ACTION_ENDS = np.isin(RELATIONS, (*_BETWEEN_ACTIONS, "UsedFor", "CapableOf", "CausesDesire"))
+_TERM_BITS, _RELATION_BITS = 28, 7
 
 
-def compile_facts(facts: Iterable[Fact], wordnet: WordNet) -> Arrays:
+def compile_facts(
+    sources: Iterable[FactSource], wordnet: WordNet, base: Facts | None = None
+) -> Arrays:
     """Merge the spellings of each term, and drop self-loops.
 
     A fact given twice counts once, at its greater weight; a denial is subtracted from it.
+    Where the sources contradict `base`, they win: a user's correction must not be outvoted.
     """
-    respell = cache(_Respeller(wordnet))
-    strongest: dict[tuple[str, str, str], list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for fact in facts:
-        start, end = respell(fact.start), respell(fact.end)
-        if start and end and start != end:
-            weights = strongest[start, fact.relation, end]
-            weights[fact.weight < 0] = max(weights[fact.weight < 0], abs(fact.weight))
-    edges = sorted(Fact(*key, yes - no) for key, (yes, no) in strongest.items() if yes != no)
-
-    terms = sorted({term for edge in edges for term in (edge.start, edge.end)})
-    term_at = {term: at for at, term in enumerate(terms)}
-    relations = sorted({edge.relation for edge in edges})
-    ends: list[list[int]] = [[] for _ in terms]
-    for edge in edges:
-        ends[term_at[edge.start]].append(term_at[edge.end])
-    return {
-        "terms": pack_strings(terms),
-        "relation_names": pack_strings(relations),
-        **pack_rows("ends", ends),
-        "relations": np.array([relations.index(edge.relation) for edge in edges], dtype=np.uint8),
-        "weights": np.array([edge.weight for edge in edges], dtype=np.float16),
-    }
+    terms = _Terms(wordnet)
+    batches = [terms.respelt(edges, s.inflected) for s in sources for edges in s.batches]
+    rows = np.concatenate([np.empty(0, EDGE), *batches])
+    del batches
+    keys, weights = _netted(_keys(rows), rows["weight"])
+    if base is not None:
+        rows = terms.adopted(base)
+        old_keys, old_weights = _keys(rows), rows["weight"].copy()
+        _, new, old = np.intersect1d(keys, old_keys, assume_unique=True, return_indices=True)
+        old_weights[old[weights[new] * old_weights[old] < 0]] = 0
+        keys, weights = _netted(np.append(keys, old_keys), np.append(weights, old_weights))
+    return _tables(keys, weights, list(terms.number_of))
 
 
-class _Respeller:
-    """Gives a term WordNet's spelling: `knives` is `knife`, and `fry pan` is `frying pan`."""
+class _Terms:
+    """Numbers the terms of all sources, each under its final spelling."""
 
     def __init__(self, wordnet: WordNet) -> None:
+        self.number_of = {"": 0}
         self._wordnet = wordnet
-        self._root = cache(self._uninflected)
-        # ConceptNet 4 reduced every word of a term to its root, the modifiers of compounds too.
-        self._compounds: dict[str, str] = {}
-        for lemma in map(plain, wordnet.lemmas):
-            if " " in lemma and wordnet.senses(lemma):
-                self._compounds.setdefault(" ".join(map(self._root, lemma.split())), lemma)
+        self._respeller = Respeller(wordnet)
+        self._known: dict[Callable[[str], str], dict[str, int]] = {}
 
-    def _uninflected(self, word: str) -> str:
-        return next(self._wordnet.bases(word, VERB), None) or self._wordnet.lemma(word) or word
+    def respelt(self, edges: Edges, inflected: bool) -> np.ndarray:
+        rows, respeller = edges.rows.copy(), self._respeller
+        # WordNet has these by sense. Here they would make a kitchen pan a genus of apes.
+        for at in np.flatnonzero(rows["one_sense"]).tolist():
+            word = respeller.as_listed(edges.terms[rows["start"][at]])
+            rows["one_sense"][at] = len(self._wordnet.senses(word, "")) > 1
+        for column, actions in (("start", _ACTION_STARTS), ("end", _ACTION_ENDS)):
+            acts = actions[rows["relation"]]
+            for which, respell in ((acts, respeller.as_action), (~acts, respeller.as_thing)):
+                used, places = np.unique(rows[column][which], return_inverse=True)
+                names = [edges.terms[at] for at in used.tolist()]
+                numbers = self._numbers(names, respell if inflected else respeller.as_listed)
+                rows[column][which] = numbers[places]
+        start, end = rows["start"], rows["end"]
+        return rows[(start != end) & (start > 0) & (end > 0) & ~rows["one_sense"]]
 
-    def __call__(self, term: str) -> str:
-        term = " ".join(word for word in plain(term).split() if word not in ARTICLES)
-        if " " in term and term in self._compounds and not self._wordnet.senses(term):
-            return self._compounds[term]
-        if term.endswith("s") and not self._wordnet.senses(term, ""):
-            return self._wordnet.lemma(term, NOUN) or term
-        return term
+    def adopted(self, facts: Facts) -> np.ndarray:
+        """Another pack's edges, which are spelt as they should be."""
+        numbers = self._numbers(facts.terms, str)
+        relations = np.array([RELATIONS.index(name) for name in facts.relation_names])
+        rows = np.zeros(len(facts), EDGE)
+        rows["start"], rows["end"] = numbers[facts.starts], numbers[facts.ends.values]
+        rows["relation"], rows["weight"] = relations[facts.relations], facts.weights
+        return rows
+
+    def _numbers(self, names: list[str], respell: Callable[[str], str]) -> np.ndarray:
+        known, number_of = self._known.setdefault(respell, {}), self.number_of
+        for name in names:
+            if name not in known:
+                known[name] = number_of.setdefault(respell(name), len(number_of))
+        return np.array([known[name] for name in names], dtype=np.int32)
+
+
+def _keys(rows: np.ndarray) -> np.ndarray:
+    """One number for each edge's start, relation and end."""
+    starts = rows["start"].astype(np.int64)
+    return (starts << _RELATION_BITS | rows["relation"]) << _TERM_BITS | rows["end"]
+
+
+def _netted(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each distinct key, with its strongest assertion less its strongest denial."""
+    keys, places = np.unique(keys, return_inverse=True)
+    asserted, denied = np.zeros((2, len(keys)), dtype=np.float32)
+    np.maximum.at(asserted, places, weights)
+    np.minimum.at(denied, places, weights)
+    net = asserted + denied
+    stands = net.astype(np.float16) != 0
+    return keys[stands], net[stands]
+
+
+def _tables(keys: np.ndarray, weights: np.ndarray, names: list[str]) -> Arrays:
+    rest, ends = np.divmod(keys, 1 << _TERM_BITS)
+    starts, relations = np.divmod(rest, 1 << _RELATION_BITS)
+    used = sorted(np.union1d(starts, ends).tolist(), key=names.__getitem__)
+    place = np.zeros(len(names), dtype=np.int32)
+    place[used] = np.arange(len(used))
+    starts, ends = place[starts], place[ends]
+    used_relations, relations = np.unique(relations, return_inverse=True)
+    order = np.lexsort((ends, relations, starts))
+    return {
+        "terms": pack_strings(names[at] for at in used),
+        "relation_names": pack_strings(RELATIONS[at] for at in used_relations),
+        "ends": pack_integers(ends[order]),
+        "ends_lengths": pack_integers(np.bincount(starts, minlength=len(used))),
+        "relations": relations[order].astype(np.uint8),
+        "weights": weights[order].astype(np.float16),
+    }

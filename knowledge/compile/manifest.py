@@ -1,24 +1,104 @@
-"""The file that makes a folder of tables a pack."""
+"""The file that makes a folder of tables a pack, and putting a new pack in an old one's place."""
 
 import hashlib
 import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from ...common.files import atomic_write
-from ..pack import FORMAT, MANIFEST, VERSION
+from ...common.errors import FileError
+from ...common.files import atomic_write, exclusive_access
+from ..pack import FORMAT, MANIFEST, PARTS, STARTER, VERSION, Pack
+
+_OWN_FOLDER = re.compile(r"tables-[0-9a-f]{16}|\.draft-\w+")
+_UNFINISHED_MANIFEST = re.compile(r"\.[0-9a-f]{32}\.tmp")
 
 
-def write_manifest(folder: Path, name: str, sources: dict[str, list[str]]) -> None:
-    """`sources` credits each part. Networks know their pack by the fingerprint of its tables."""
+def fingerprint_of(tables: Path) -> str:
+    """Networks know their pack by this."""
     digest = hashlib.sha256()
-    for part in sorted(folder.glob("*.npz")):
-        digest.update(part.read_bytes())
+    for part in sorted(PARTS):
+        digest.update((tables / f"{part}.npz").read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def write_manifest(
+    folder: Path,
+    name: str,
+    sources: dict[str, list[str]],
+    inputs: Sequence[dict[str, Any]] = (),
+    tables: str = ".",
+) -> None:
+    """`sources` credits each part, and `inputs` tells what became of each file's rows."""
     manifest = {
         "format": FORMAT,
         "version": VERSION,
         "name": name,
-        "fingerprint": digest.hexdigest()[:16],
+        "fingerprint": fingerprint_of(folder / tables),
+        "tables": tables,
         "sources": sources,
+        "inputs": list(inputs),
     }
     with atomic_write(folder / MANIFEST) as stream:
         stream.write(f"{json.dumps(manifest, indent=2)}\n".encode())
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a folder in which a build could destroy anything but an earlier pack."""
+    if folder.resolve() == STARTER.resolve():
+        raise FileError(f"{folder} is the starter pack: build into another folder")
+    if folder.exists() and not folder.is_dir():
+        raise FileError(f"{folder} is a file, and a pack is a folder")
+    with suppress(FileNotFoundError):
+        if (folder / MANIFEST).exists():
+            is_ours = FORMAT.encode() in (folder / MANIFEST).read_bytes()
+        else:
+            is_ours = all(map(_is_left_by_a_build, folder.iterdir()))
+        if not is_ours:
+            raise FileError(f"{folder} holds other files and no pack: name a new or empty folder")
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """An empty folder for new tables. If the block fails, `folder` is left as it was."""
+    try:
+        check_destination(folder)
+        is_new = not folder.exists()
+        folder.mkdir(parents=True, exist_ok=True)
+        with exclusive_access(folder):
+            try:
+                with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as scratch:
+                    (draft := Path(scratch, "tables")).mkdir()
+                    yield draft
+            finally:
+                if is_new and not any(folder.iterdir()):
+                    folder.rmdir()
+    except OSError as error:
+        raise FileError(f"cannot write {folder}: {error.strerror}") from error
+
+
+def publish(
+    draft: Path, folder: Path, sources: dict[str, list[str]], inputs: Sequence[dict[str, Any]]
+) -> Pack:
+    """Switch `folder` to the drafted tables in one step, which is the writing of its manifest.
+
+    Tables lie under their fingerprint, so a program that still has the old pack open gets an
+    error from them, and never a mixture of two packs.
+    """
+    tables = folder / f"tables-{fingerprint_of(draft)}"
+    tables.mkdir(exist_ok=True)
+    for part in draft.iterdir():
+        part.replace(tables / part.name)
+    write_manifest(folder, folder.resolve().name, sources, inputs, tables.name)
+    for old in folder.iterdir():
+        if _OWN_FOLDER.fullmatch(old.name) and old not in (tables, draft.parent):
+            shutil.rmtree(old)
+    return Pack.open(folder)
+
+
+def _is_left_by_a_build(path: Path) -> bool:
+    return bool(_OWN_FOLDER.fullmatch(path.name) or _UNFINISHED_MANIFEST.fullmatch(path.name))

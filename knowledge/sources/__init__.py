@@ -1,1 +1,1 @@
-"""Readers of ConceptNet and Wikipedia."""
+"""Readers of ConceptNet and Wikipedia. Nothing here is imported to answer a query."""

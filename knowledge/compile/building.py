@@ -1,0 +1,67 @@
+"""Building a pack: the parts that are given are compiled, and the rest copied from another pack."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...common.files import PathLike
+from ..facts import Facts
+from ..pack import PARTS, Pack
+from ..sources.conceptnet import FactSource, open_facts
+from ..sources.reports import Progress, Report, silently
+from ..sources.workers import Workers
+from ..storage import Part, write_part
+from .conceptnet import compile_facts
+from .manifest import drafting, publish
+from .new_vectors import extended_vectors
+
+
+def build_pack(
+    folder: PathLike,
+    conceptnet: Sequence[PathLike | FactSource] = (),
+    wikipedia: Sequence[PathLike] = (),
+    *,
+    base: PathLike | Pack | None = None,
+    replace_facts: bool = False,
+    workers: Workers | None = None,
+    progress: Progress = silently,
+) -> Pack:
+    """Build a pack in `folder`, on top of `base` or the starter pack.
+
+    Facts are added to the base's, unless `replace_facts`. Articles replace its ESA index.
+    Whatever goes wrong, a pack that was in `folder` stays whole.
+    """
+    base, workers = Pack.open(base), workers or Workers()
+    # Every file is recognised first, so that a wrong one is refused before hours of work.
+    fact_sources = [
+        source if isinstance(source, FactSource) else open_facts(Path(source), workers, progress)
+        for source in conceptnet
+    ]
+    credits = {part: list(base.sources[part]) for part in PARTS}
+    inputs = list(base.inputs)
+
+    def credit(part: str, reports: list[Report], replacing: bool) -> None:
+        if replacing:
+            credits[part].clear()
+            inputs[:] = [record for record in inputs if record["part"] != part]
+        credits[part] = list(dict.fromkeys(credits[part] + [r.credit() for r in reports]))
+        inputs.extend({"part": part, **report.record()} for report in reports)
+
+    with drafting(Path(folder)) as draft:
+        for part in PARTS:
+            shutil.copyfile(base.tables / f"{part}.npz", draft / f"{part}.npz")
+        if fact_sources:
+            _add_facts(draft, fact_sources, base, replace_facts, progress)
+            credit("conceptnet", [source.report for source in fact_sources], replace_facts)
+        return publish(draft, Path(folder), credits, inputs)
+
+
+def _add_facts(
+    draft: Path, sources: list[FactSource], base: Pack, replace: bool, progress: Progress
+) -> None:
+    facts = Part(draft / "conceptnet.npz")
+    write_part(facts.path, compile_facts(sources, base.wordnet, None if replace else base.facts))
+    progress("Finding vectors for new words", 0, None)
+    vectors = Part(draft / "vectors.npz")
+    stored = vectors.array("vectors")
+    write_part(vectors.path, extended_vectors(base.vectors, stored, Facts(facts), base.facts))

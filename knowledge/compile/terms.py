@@ -1,0 +1,88 @@
+"""One spelling for each term, so that two sources' versions of a fact meet."""
+
+from functools import cache, cached_property
+
+from ..spelling import ARTICLES, plain, squeezed
+from ..wordnet import NOUN, VERB, WordNet
+
+# ConceptNet 4 dropped these from its terms, and ConceptNet 5 keeps them.
+_DETERMINERS = ARTICLES | {"my", "your", "his", "her", "its", "our", "their", "some", "one's"}
+_TANGIBLE = ("noun.artifact", "noun.food", "noun.animal", "noun.plant", "noun.substance")
+
+
+class Respeller:
+    def __init__(self, wordnet: WordNet) -> None:
+        self._wordnet = wordnet
+        self._root = cache(self._uninflected)
+        self._singular = cache(self._singular_of)
+        self._verb = cache(self._verb_of)
+
+    def as_listed(self, term: str) -> str:
+        """WordNet's spelling: `knives` is `knife`, and `fry pan` is `frying pan`."""
+        term = " ".join(word for word in plain(term).split() if word not in ARTICLES)
+        if " " in term and term in self._compounds and not self._is_noun(term):
+            return self._compounds[term]
+        if term.endswith("s") and not self._is_listed(term):
+            return self._wordnet.lemma(term, NOUN) or term
+        return term
+
+    def as_thing(self, term: str) -> str:
+        """`your kitchen cabinets` is `kitchen cabinet`."""
+        words = _essential_words(term)
+        phrase = " ".join(words)
+        if len(words) > 1 and not self._is_listed(phrase):
+            phrase = " ".join([*words[:-1], self._singular(words[-1])])
+        return self.as_listed(phrase if len(words) > 1 else self._singular(phrase))
+
+    def as_action(self, term: str) -> str:
+        """`to cut` and `cutting` are `cut`, and `frying eggs` is `fry egg`."""
+        words = _essential_words(term)
+        if words[:1] == ["to"] and len(words) > 1:
+            del words[0]
+        roots = [*map(self._verb, words[:1]), *map(self._singular, words[1:])]
+        return self.as_listed(" ".join(roots))
+
+    @cached_property
+    def _squeezed_lemmas(self) -> frozenset[str]:
+        return frozenset(map(squeezed, self._wordnet.lemmas))
+
+    @cached_property
+    def _compounds(self) -> dict[str, str]:
+        """By their roots: ConceptNet 4 reduced every word of a term, a compound's modifier too."""
+        compounds: dict[str, str] = {}
+        for lemma in map(plain, self._wordnet.lemmas):
+            if " " in lemma:
+                roots = " ".join(map(self._root, lemma.split()))
+                if roots != lemma and roots not in compounds and self._is_noun(lemma):
+                    compounds[roots] = lemma
+        return compounds
+
+    def _is_listed(self, term: str) -> bool:
+        return squeezed(term) in self._squeezed_lemmas
+
+    def _is_noun(self, term: str) -> bool:
+        return self._is_listed(term) and bool(self._wordnet.senses(term))
+
+    def _uninflected(self, word: str) -> str:
+        return next(self._wordnet.bases(word, VERB), None) or self._wordnet.lemma(word) or word
+
+    def _verb_of(self, word: str) -> str:
+        # Not any inflection: a saw is used to saw, not to see.
+        is_gerund = word.endswith("ing") and not self._wordnet.senses(word, VERB)
+        return next(self._wordnet.bases(word, VERB), word) if is_gerund else self._singular(word)
+
+    def _singular_of(self, word: str) -> str:
+        """`glasses` names a thing of its own, but `shoes` is listed only for "in my shoes"."""
+        if not word.endswith("s"):
+            return word
+        singular = self._wordnet.singular(word)
+        if not self._is_listed(word):
+            return singular
+        return singular if self._is_tangible(singular) and not self._is_tangible(word) else word
+
+    def _is_tangible(self, word: str) -> bool:
+        return any(self._wordnet.category(s) in _TANGIBLE for s in self._wordnet.senses(word))
+
+
+def _essential_words(term: str) -> list[str]:
+    return [word for word in plain(term).split() if word not in _DETERMINERS] or plain(term).split()
