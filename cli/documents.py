@@ -31,3 +31,11 @@ def sense_records(choices: Iterable["SenseChoice"]) -> list[Record]:
 def scene_record(scene: "Scene", condition: str) -> Record:
     matches = records(scene.which(condition))
     return {"matches": matches, "senses": scene.senses, "unknown_labels": scene.unknown_labels}
+
+
+def explanation_record(explanation: str) -> Record:
+    return {"explanation": explanation.split("\n")}
+
+
+def picture_record(picture: str, format: str) -> Record:
+    return {"format": format, "picture": picture}

@@ -12,10 +12,10 @@ def as_dot(picture: Picture) -> str:
         "edge [fontname=Helvetica, fontsize=10, arrowsize=0.6]",
         *(f"n{at} [{_node(node)}]" for at, node in enumerate(picture.nodes)),
     ]
-    for parent, child, strength in picture.edges:
+    for parent, child, strength, is_back_off in picture.edges:
         colour = LOOKS[picture.nodes[child].relation].colour
         look = f'label="{rounded(strength)}", color="{colour}", fontcolor="{colour}"'
-        lines.append(f"n{parent} -> n{child} [{look}]")
+        lines.append(f"n{parent} -> n{child} [{look}{', style=dashed' * is_back_off}]")
     return "digraph situated {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 

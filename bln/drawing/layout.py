@@ -134,7 +134,7 @@ class _Stacker:
         for node in columns[0]:
             self._room[node] += spare / len(columns[0])
         self._neighbours: list[list[int]] = [[] for _ in heights]
-        for parent, child, _ in edges:
+        for parent, child, *_ in edges:
             self._neighbours[parent].append(child)
             self._neighbours[child].append(parent)
 
@@ -153,7 +153,7 @@ class _Stacker:
 
     def cost(self, middles: Sequence[float]) -> float:
         """Steep edges are the ones that cross others."""
-        return sum(abs(middles[parent] - middles[child]) for parent, child, _ in self._edges)
+        return sum(abs(middles[parent] - middles[child]) for parent, child, *_ in self._edges)
 
     def _stack(self, wanted: dict[int, float], middles: list[float]) -> None:
         """Put one column's nodes near where they want to be, with none overlapping."""

@@ -34,11 +34,15 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """`parent` and `child` are positions in the picture's nodes."""
+    """`parent` and `child` are positions in the picture's nodes.
+
+    An edge from a place to its holder is a back-off: it counts only for objects of no known kind.
+    """
 
     parent: int
     child: int
     strength: float
+    is_back_off: bool
 
 
 class Picture(NamedTuple):
@@ -57,7 +61,7 @@ def network_picture(
     """
     seeds = list(situation.tables.seed_things)
     shown = seeds[:MOST_SEEDS]
-    links = (3 if len(seeds) <= 5 else 2) if links is None else links
+    links = (3 if len(seeds) <= 5 else 2 if len(seeds) <= 25 else 1) if links is None else links
     sketches = {"x": Sketch(situation, shown, (), links)}
     claims = {str(claim): claim for claim in _claims(sketches)}
     evidence = []
@@ -69,7 +73,7 @@ def network_picture(
     count = f"{len(seeds):,} seed{'s' * (len(seeds) > 1)}"
     title = f"{len(shown)} of {count}" if shown != seeds else count
     title += f" in the {situation.environment}" if situation.environment else ""
-    caption = f"The strongest links of each seed: up to {links} for each relation."
+    caption = f"Each seed shows up to {links} strong links of each relation."
     return Picture(title, caption, *_graph(situation, sketches, evidence, asked=()))
 
 
@@ -86,7 +90,7 @@ def query_picture(situation: Situation, text: str, links: int | None = None) -> 
     for name in question.objects:
         named = [claim.subject for claim in [*asked, *question.evidence] if claim.object == name]
         centre = _kinds_that_matter(ground, name, named)
-        own_links = (2 if len(centre) <= 2 else 1) if links is None else links
+        own_links = _links_around(centre, named) if links is None else links
         sketches[name] = Sketch(situation, centre, named, own_links)
 
     title = " ".join(text.split())
@@ -96,6 +100,13 @@ def query_picture(situation: Situation, text: str, links: int | None = None) -> 
         title += f" = {rounded(answers[0].probability)}"
         caption = "What is asked is outlined. The evidence is filled in."
     return Picture(title, caption, *_graph(situation, sketches, question.evidence, asked))
+
+
+def _links_around(centre: Sequence[Thing], named: Sequence[Subject]) -> int:
+    """Context helps a small picture, and buries the point of a full one."""
+    if len(centre) == 1:
+        return 2
+    return 1 if len(named) <= 4 else 0
 
 
 def _kinds_that_matter(ground: GroundQuestion, name: str, named: Sequence[Subject]) -> list[Thing]:
@@ -152,7 +163,7 @@ def _graph(
     ]
     position = {(claim.object, claim.subject): at for at, claim in enumerate(claims)}
     edges = [
-        Edge(position[name, parent], position[name, child], strength)
+        Edge(position[name, parent], position[name, child], strength, not isinstance(parent, Thing))
         for name, sketch in sketches.items()
         for (parent, child), strength in sketch.edges.items()
     ]

@@ -13,15 +13,17 @@ _LEAST_WIDTH = 560
 _LONGEST_LABEL = 26
 _PADDING, _NUMBER_ROOM = 8, 36
 # An edge runs level for this long at each end: past its strength, and into its arrowhead.
-_STUB, _ARROW = 28, 7
+_STUB, _ARROW = 30, 7
 _KEY = "Nodes show probabilities, and edges strengths."
+_DASHED = " Dashed edges count only for objects of no known kind."
 
 
 def as_svg(picture: Picture) -> str:
     layout = lay_out(picture, [_width_needed(node) for node in picture.nodes])
     width = max(layout.width, _LEAST_WIDTH)
     title = textwrap.wrap(picture.title, int(width / 9), max_lines=4)
-    notes = textwrap.wrap(f"{picture.caption} {_KEY}", int(width / 5.8))
+    key = _KEY + _DASHED * any(edge.is_back_off for edge in picture.edges)
+    notes = textwrap.wrap(f"{picture.caption} {key}", int(width / 5.8))
     top = _MARGIN + _LINE * len(title) + 28
     bottom = top + layout.height + 8
     size = round(width + 2 * _MARGIN), round(bottom + 16 * len(notes) + _MARGIN)
@@ -73,12 +75,13 @@ def _edge(picture: Picture, edge: Edge, start: Port, end: Port) -> str:
     else:
         bend = (out + into) / 2
     curve = f"C{bend:.1f} {start.y:.1f} {bend:.1f} {end.y:.1f} {into:.1f} {end.y:.1f}"
+    dashes = ' stroke-dasharray="4 3"' if edge.is_back_off else ""
     number = f'font-size="10.5" text-anchor="middle" fill="{colour}"'
     return (
         f'<g class="edge" data-parent="{edge.parent}" data-child="{edge.child}">'
         f"<title>{escaped(f'{parent.atom} -> {child.atom}')}: {edge.strength:.3f}</title>"
         f'<path d="M{out:.1f} {start.y:.1f}{curve}" fill="none" stroke="{colour}" '
-        f'stroke-width="{0.6 + 1.1 * edge.strength**2:.1f}" stroke-opacity=".55"/>'
+        f'stroke-width="{0.6 + 1.1 * edge.strength**2:.1f}" stroke-opacity=".55"{dashes}/>'
         f'<path d="M{end.x:.1f} {end.y:.1f}l{end.side * _ARROW} -3.5v7z" fill="{colour}"/>'
         f"{_text((start.x + out) / 2, start.y + 3.7, rounded(edge.strength), number)}</g>"
     )

@@ -1,1 +1,1 @@
-"""The HTTP service."""
+"""The HTTP service: the commands' questions and their JSON, and the explorer page."""

@@ -1,0 +1,105 @@
+"""What a request may hold. No field is a path, and an unknown field is an error.
+
+The limits are tighter than the library's, since one caller must not hold up the others.
+"""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+MAX_WORDS = 200
+MAX_ITEMS = 1_000
+MAX_TEXT_CHARACTERS = 5_000
+MAX_REQUEST_SAMPLES = 10_000_000
+
+Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
+Names = Annotated[list[Text], Field(max_length=MAX_ITEMS)]
+
+
+def _described(description: str, *examples: Any, **settings: Any) -> Any:
+    return Field(description=description, examples=list(examples) or None, **settings)
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Seeds(Body):
+    words: list[Text] = _described(
+        "Seed words. A name such as iron.n.04 pins a sense.",
+        ["iron", "washer", "sock"],
+        min_length=1,
+        max_length=MAX_WORDS,
+    )
+    environment: Text | None = _described("Where the robot is, such as kitchen.", default=None)
+
+
+class Question(Body):
+    network: Seeds | None = _described(
+        "Ask a trial network, given as for /build, in place of the served one.", default=None
+    )
+
+
+class Explain(Question):
+    query: Text = _described("A query.", "P(UsedFor(x,Cut) | IsA(x,Knife))")
+
+
+class Query(Explain):
+    method: Literal["auto", "exact", "lw", "gibbs"] = _described("How to infer.", default="auto")
+    samples: int | None = _described(
+        "Draw exactly this many.", default=None, ge=1, le=MAX_REQUEST_SAMPLES
+    )
+    seed: int = _described("The sampler's random seed.", default=0, ge=0, lt=2**63)
+
+
+class Rank(Question):
+    relation: Text = _described("The relation to rank by.", "AtLocation")
+    name: Text = _described("The thing.", "sock")
+    among: Names | None = _described(
+        "The concepts to rank. By default, the network's own.", ["dresser", "oven"], default=None
+    )
+
+
+class Substitution(Question):
+    missing: Text = _described("What is missing.", "frying pan")
+    purpose: Text | None = _described("What it was wanted for.", "fry", default=None)
+    among: Names | None = _described(
+        "What is at hand. By default, the network's objects.", ["wok", "sock"], default=None
+    )
+    require: Names = _described("Facts to meet, such as !HasProperty(x,Toxic).", default=[])
+    min_probability: float = _described("The least to be offered.", default=0.5, ge=0, le=1)
+
+
+class Locate(Question):
+    name: Text = _described("The thing to find.", "sock")
+    searched: Names = _described("The places where it was not found.", ["dresser"], default=[])
+
+
+class Scene(Question):
+    detections: list[dict[str, Any]] = _described(
+        "Each has an id, and hypotheses as [label, score] or {class_id, score}.",
+        [{"id": 7, "hypotheses": [["knife", 0.8], ["spoon", 0.1]]}],
+        max_length=MAX_ITEMS,
+    )
+    condition: Text = _described("What the wanted object x must meet.", "UsedFor(x,Cut)")
+
+
+class Draw(Question):
+    query: Text | None = _described(
+        "Draw only what bears on this query.", "P(AtLocation(x,*) | IsA(x,Sock))", default=None
+    )
+    format: Literal["svg", "dot"] = _described("The picture's format.", default="svg")
+
+
+class Observe(Body):
+    facts: Text | Annotated[Names, Field(min_length=1)] = _described(
+        "One observation, or a list that counts wholly or not at all.",
+        "IsA(x,Mug), AtLocation(x,Garage)",
+    )
+    track: Text | int | None = _described(
+        "Repeats of a fact under one id count once, which makes a retry safe.", default=None
+    )
+
+
+class Suppose(Question):
+    facts: dict[Text, bool] = Field(default={}, max_length=MAX_ITEMS)

@@ -1,0 +1,71 @@
+"""The shapes of the answers, for the OpenAPI document. Most are read off the library's own types."""
+
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, create_model
+
+from ... import bln
+
+
+def _model_of(record: type) -> Any:
+    fields: dict[str, Any] = {name: (hint, ...) for name, hint in get_type_hints(record).items()}
+    return create_model(record.__name__, **fields)
+
+
+Answer = _model_of(bln.Answer)
+Match = _model_of(bln.Match)
+Place = _model_of(bln.Place)
+Substitute = _model_of(bln.Substitute)
+
+
+def list_of(model: Any) -> Any:
+    return list[model]
+
+
+Result = create_model(
+    "Result", answers=(list_of(Answer), ...), method=(str, ...), samples=(int, ...)
+)
+Matches = create_model(
+    "Matches",
+    matches=(list_of(Match), ...),
+    senses=(dict[str, str], ...),
+    unknown_labels=(dict[str, str], ...),
+)
+
+
+class Sense(BaseModel):
+    word: str
+    synset: str
+    confidence: float
+    runner_up: str | None
+    runner_up_confidence: float
+
+
+class Summary(BaseModel):
+    senses: dict[str, str]
+    environment: str | None
+    profile: str
+    pack: str
+    kinds: int
+    attributes: int
+    fragments: int
+    observations: int
+    places: list[str]
+    objects: list[str]
+
+
+class Explanation(BaseModel):
+    explanation: list[str]
+
+
+class Picture(BaseModel):
+    format: str
+    picture: str
+
+
+class Health(BaseModel):
+    status: str
+
+
+class Refusal(BaseModel):
+    error: str
