@@ -1,6 +1,7 @@
 """Bayesian Logic Networks: the model, its grammar and its grounding. It knows no words."""
 
 from .asking import ask
+from .counting import Learnt, learn
 from .declarations import Function
 from .errors import (
     CyclicGroundingError,
@@ -26,13 +27,16 @@ from .formulas import (
     Or,
     Query,
     atoms_of,
+    leaves_of,
     map_atoms,
+    map_leaves,
 )
 from .grounder import ground
 from .grounding import Answer, Estimate, Grounding
 from .model import Model
-from .parsing import parse_facts, parse_formula, parse_formulas, parse_literals, parse_query
-from .statements import Constraint, Definition, Fragment
+from .parsing import parse_database, parse_formula, parse_formulas, parse_literals, parse_query
+from .statements import Constraint, Database, Definition, Fragment
+from .worlds import World
 
 __all__ = [
     "And",
@@ -40,6 +44,7 @@ __all__ = [
     "Atom",
     "Constraint",
     "CyclicGroundingError",
+    "Database",
     "Definition",
     "Equal",
     "Estimate",
@@ -52,6 +57,7 @@ __all__ = [
     "Grounding",
     "Iff",
     "Implies",
+    "Learnt",
     "Literal",
     "Model",
     "ModelError",
@@ -62,12 +68,16 @@ __all__ = [
     "Query",
     "UndeclaredError",
     "UnsatisfiableError",
+    "World",
     "WrongTypeError",
     "ask",
     "atoms_of",
     "ground",
+    "learn",
+    "leaves_of",
     "map_atoms",
-    "parse_facts",
+    "map_leaves",
+    "parse_database",
     "parse_formula",
     "parse_formulas",
     "parse_literals",

@@ -57,6 +57,7 @@ class Template(NamedTuple):
     body: Fragment | Condition
     bound: Domains
     free: Domains
+    guard: Condition | None
 
 
 class Requirement(NamedTuple):
@@ -89,11 +90,14 @@ class Checker:
         function = self._read_atom(statement.child)
         child_variables = tuple(self._types)
         body: Fragment | Condition
+        guard = None
         if isinstance(statement, Fragment):
             body = statement
             for parent in statement.parents:
                 self._read_atom(parent)
             free: Domains = dict(self._types)
+            if statement.where is not None:
+                guard, free = self._read_formula(statement.where)
         else:
             body, free = self._read_formula(statement.formula)
         bound = {name: free.pop(name) for name in child_variables}
@@ -102,7 +106,7 @@ class Checker:
                 raise WrongTypeError(f"{statement} needs a boolean function")
             if free:
                 raise ModelError(f"{statement} needs EXIST or FORALL over {listing(free)}")
-        return Template(statement.child, body, bound, free)
+        return Template(statement.child, body, bound, free, guard)
 
     def requirement(self, constraint: Constraint) -> Requirement:
         condition, domains = self._read_formula(constraint.formula)

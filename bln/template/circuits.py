@@ -8,7 +8,8 @@ from ...inference import BOOLEAN, And, Deterministic, Or, Table
 from .bindings import Binding, Universe, substitute
 from .checking import Condition, Equivalence, Junction, Leaf
 from .draft import Draft, Family
-from .formulas import TRUE, Equal, Literal
+from .errors import ModelError
+from .formulas import FALSE, TRUE, Atom, Equal, Literal
 from .model import Model
 
 
@@ -119,6 +120,28 @@ class Circuits:
         if key not in self._gates:
             self._gates[key] = self._draft.add_auxiliary(label, BOOLEAN, family)
         return Wire(self._gates[key], True)
+
+
+class KnownTruths(Circuits):
+    """Settles a fragment's `where` from the model's facts and its closed world, with no gates."""
+
+    def __init__(self, model: Model, universe: Universe) -> None:
+        super().__init__(model, universe, Draft())
+        self._closed_world = model.closed_world
+        self._facts = {fact.atom: fact.value for fact in model.facts}
+        self.assumed_false: set[Atom] = set()
+
+    def literal(self, literal: Literal) -> Truth:
+        atom = literal.atom
+        if atom in self._facts:
+            return self._facts[atom] == literal.value
+        if atom.function not in self._closed_world:
+            raise ModelError(
+                f"{atom} decides whether a fragment applies: give it as a fact, "
+                f"or put {atom.function} in the closed world"
+            )
+        self.assumed_false.add(atom)
+        return literal.value == FALSE
 
 
 def ground_literal(literal: Literal, binding: Binding) -> Literal:

@@ -8,7 +8,7 @@ from ...inference import BOOLEAN
 from .errors import ModelError, UndeclaredError, WrongTypeError, listing
 from .formulas import FUNCTION_PATTERN, KEYWORD_PATTERN, Atom, Literal
 
-_is_function_name = re.compile(f"(?!{KEYWORD_PATTERN}){FUNCTION_PATTERN}").fullmatch
+is_function_name = re.compile(f"(?!{KEYWORD_PATTERN}){FUNCTION_PATTERN}").fullmatch
 
 
 def as_names(names: Iterable[str], what: str) -> tuple[str, ...]:
@@ -27,7 +27,7 @@ class Function:
     values: tuple[str, ...] = BOOLEAN
 
     def __post_init__(self) -> None:
-        if not _is_function_name(self.name):
+        if not is_function_name(self.name):
             raise ModelError(
                 f"{self.name!r} cannot name a function: use letters, digits and underscores, "
                 "and no keyword"
@@ -40,6 +40,9 @@ class Function:
             raise ModelError(f"{self.name} needs one or more values, all different")
         if self.values == BOOLEAN[::-1]:
             raise ModelError(f"the values of the boolean {self.name} go in the order False, True")
+
+    def __call__(self, *arguments: str) -> Atom:
+        return Atom(self.name, arguments)
 
     def __str__(self) -> str:
         return str(Atom(self.name, self.argument_types))
@@ -82,7 +85,10 @@ class Entities:
             if self.supertypes.setdefault(subtype, supertype) != supertype:
                 raise ModelError(f"{subtype} already has the supertype {self.supertypes[subtype]}")
 
-    def declare(self, entities: Mapping[str, Iterable[str]], functions: Iterable[Function]) -> None:
+    def declare(
+        self, entities: Mapping[str, Iterable[str]], functions: Iterable[Function], closing: bool
+    ) -> None:
+        """Add members by type. With `closing`, these types admit no others from then on."""
         known = {name for function in functions for name in function.argument_types}
         known.update(self.supertypes, self.supertypes.values())
         for type_name, names in entities.items():
@@ -90,7 +96,8 @@ class Entities:
                 raise UndeclaredError(
                     f"the type {type_name} is not declared; the types are {listing(sorted(known))}"
                 )
-            self._closed_types.add(type_name)
+            if closing:
+                self._closed_types.add(type_name)
             for name in as_names(names, f"the entities of {type_name}"):
                 self._members.setdefault(type_name, {})[name] = None
                 self._declared_type[name] = type_name

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from ...common.limits import MAX_NESTING, check_limit
 
@@ -139,7 +139,6 @@ class ForAll:
 
 
 Formula = Literal | Equal | Not | And | Or | Implies | Iff | Exists | ForAll
-AnyFormula = TypeVar("AnyFormula", bound=Formula)
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,25 +180,38 @@ def check_nesting(formula: Formula) -> None:
         check_limit("levels of nesting in a formula", depth, MAX_NESTING)
 
 
+def leaves_of(formula: Formula) -> Iterator[Literal | Equal]:
+    """Each literal and equality, from left to right."""
+    if isinstance(formula, Literal | Equal):
+        yield formula
+    for operand in operands_of(formula):
+        yield from leaves_of(operand)
+
+
 def atoms_of(formula: Formula) -> Iterator[Atom]:
     """Each occurrence of an atom, from left to right."""
-    if isinstance(formula, Literal):
-        yield formula.atom
-    for operand in operands_of(formula):
-        yield from atoms_of(operand)
+    return (leaf.atom for leaf in leaves_of(formula) if isinstance(leaf, Literal))
 
 
-def map_atoms(formula: AnyFormula, rewrite: Callable[[Atom], Atom]) -> AnyFormula:
-    """`formula` with `rewrite(atom)` for each atom. Literals remember how they were written."""
-    operands = tuple(map_atoms(operand, rewrite) for operand in operands_of(formula))
-    result: Formula = formula
-    match result:
-        case Literal():
-            result = Literal(rewrite(result.atom), result.value, result.as_written)
+def map_leaves(formula: Formula, rewrite: Callable[[Literal | Equal], Formula]) -> Formula:
+    """`formula` with `rewrite(leaf)` for each literal and equality."""
+    operands = tuple(map_leaves(operand, rewrite) for operand in operands_of(formula))
+    match formula:
+        case Literal() | Equal():
+            return rewrite(formula)
         case And() | Or():
-            result = replace(result, operands=operands)
+            return replace(formula, operands=operands)
         case Implies() | Iff():
-            result = replace(result, left=operands[0], right=operands[1])
-        case Not() | Exists() | ForAll():
-            result = replace(result, operand=operands[0])
-    return cast(AnyFormula, result)
+            return replace(formula, left=operands[0], right=operands[1])
+    return replace(formula, operand=operands[0])
+
+
+def map_atoms(formula: Formula, rewrite: Callable[[Atom], Atom]) -> Formula:
+    """`formula` with `rewrite(atom)` for each atom. Literals remember how they were written."""
+
+    def rewritten(leaf: Literal | Equal) -> Formula:
+        if isinstance(leaf, Equal):
+            return leaf
+        return Literal(rewrite(leaf.atom), leaf.value, leaf.as_written)
+
+    return map_leaves(formula, rewritten)

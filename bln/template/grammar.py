@@ -5,9 +5,9 @@ import re
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark import Token
 
-from .errors import ParseError
+from ...common.limits import MAX_GROUND_VARIABLES, check_limit
 from .formulas import (
     ARGUMENT_PATTERN,
     FALSE,
@@ -27,6 +27,8 @@ from .formulas import (
     Or,
     Query,
 )
+from .statements import Database
+from .syntax import COMMENTS, Builder, Flaw, Language
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 
@@ -35,7 +37,6 @@ _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _GRAMMAR = rf"""
 query: _P literals (_GIVEN literals)? _CLOSE
 literals: literal (_COMMA literal)*
-facts: (literal _COMMA?)*
 literal: ATOM                                   -> holds
     | _NOT ATOM                                 -> fails
     | ATOM _IS NAME                             -> has_value
@@ -76,7 +77,22 @@ _OPEN: "("
 _CLOSE: ")"
 _COMMA: ","
 _STOP: "."
-%ignore /\s+|\/\/.*|\/\*[\s\S]*?\*\//
+{COMMENTS}
+"""
+
+# Evidence files, and queries on networks whose variables have no arguments.
+_BARE_NAMES = """
+database: ((literal | members) (_COMMA | _SEMICOLON | _STOP)?)*
+members: NAME _IS _OPEN_SET (_member (_COMMA _member)*)? _CLOSE_SET
+_member: NAME | span
+span: NAME _UP_TO NAME
+%extend literal: NAME                           -> holds
+    | _NOT NAME                                 -> fails
+    | NAME _IS NAME                             -> has_value
+_SEMICOLON: ";"
+_OPEN_SET: "{"
+_CLOSE_SET: "}"
+_UP_TO: ".."
 """
 
 _TERMINAL_DESCRIPTIONS = {
@@ -97,19 +113,13 @@ _TERMINAL_DESCRIPTIONS = {
     "_IFF": "'<=>'",
     "_CLOSE": "')'",
     "_STOP": "'.'",
-    "$END": "the end of the text",
+    "_SEMICOLON": "';'",
+    "_OPEN_SET": "'{'",
+    "_CLOSE_SET": "'}'",
 }
-_CONTEXT_CHARACTERS = 70
+_MOST_DIGITS = 15
 
 _match_argument = re.compile(rf"\s*({_QUOTED}|{ARGUMENT_PATTERN})?\s*([,)])?").match
-
-
-class _Flaw(Exception):
-    """A syntax error inside a token, at an offset into the whole text."""
-
-    def __init__(self, position: int, expected: str) -> None:
-        self.position = position
-        self.expected = expected
 
 
 def _unquoted(name: str, token: Token, offset: int = 0) -> str:
@@ -119,10 +129,12 @@ def _unquoted(name: str, token: Token, offset: int = 0) -> str:
         return json.loads(name)
     except json.JSONDecodeError as error:
         position = (token.start_pos or 0) + offset + error.pos
-        raise _Flaw(position, "a quoted name in JSON's notation") from None
+        raise Flaw(position, "a quoted name in JSON's notation") from None
 
 
 def _read_atom(token: Token) -> Atom:
+    if token.type == "NAME":
+        return Atom(_unquoted(token, token), ())
     offset = token.index("(")
     function = token[:offset].rstrip()
     arguments: list[str] = []
@@ -133,16 +145,41 @@ def _read_atom(token: Token) -> Atom:
         if argument:
             arguments.append(_unquoted(argument, token, match.start(1)))
         elif arguments or delimiter != ")":
-            raise _Flaw((token.start_pos or 0) + match.end() - bool(delimiter), "an argument")
+            raise Flaw((token.start_pos or 0) + match.end() - bool(delimiter), "an argument")
         if delimiter == ")":
             return Atom(function, tuple(arguments))
         if delimiter is None:
-            raise _Flaw((token.start_pos or 0) + match.end(1), "',' or ')'")
+            raise Flaw((token.start_pos or 0) + match.end(1), "',' or ')'")
         offset = match.start(2)
 
 
-class _Builder(Transformer):
-    """Makes the value of each rule as the parser completes it, so nothing here recurses."""
+def _spelt_out(parts: list[str | range]) -> list[str]:
+    return [str(name) for part in parts for name in (part if isinstance(part, range) else [part])]
+
+
+class _Builder(Builder):
+    def check_last(self, value: Any) -> None:
+        if getattr(value, "type", None) == "ATOM":
+            _read_atom(value)
+
+    def database(self, parts: list[Any]) -> Database:
+        objects: dict[str, list[str | range]] = {}
+        for type_name, names in (part for part in parts if not isinstance(part, Literal)):
+            objects.setdefault(type_name, []).extend(names)
+        spans = [part for own in objects.values() for part in own if isinstance(part, range)]
+        check_limit("entities", sum(map(len, spans)), MAX_GROUND_VARIABLES)
+        facts = tuple(part for part in parts if isinstance(part, Literal))
+        return Database(facts, {name: _spelt_out(own) for name, own in objects.items()})
+
+    def members(self, parts: list[Any]) -> tuple[str, list[str | range]]:
+        names = [part if isinstance(part, range) else _unquoted(part, part) for part in parts[1:]]
+        return str(parts[0]), names
+
+    def span(self, ends: list[Token]) -> range:
+        for end in ends:
+            if not (end.isdecimal() and len(end) <= _MOST_DIGITS):
+                raise Flaw(end.start_pos or 0, f"a whole number of up to {_MOST_DIGITS} digits")
+        return range(int(ends[0]), int(ends[1]) + 1)
 
     def query(self, sides: list[tuple[Literal, ...]]) -> Query:
         return Query(*sides)
@@ -150,7 +187,7 @@ class _Builder(Transformer):
     def literals(self, parts: list[Formula]) -> tuple[Formula, ...]:
         return tuple(parts)
 
-    facts = formulas = literals
+    formulas = literals
 
     def sentence(self, parts: list[Formula]) -> Formula:
         return parts[0]
@@ -202,57 +239,7 @@ class _Builder(Transformer):
 
 
 @cache
-def _parser(start: str) -> Lark:
-    # One parser for each start rule, so that a query does not pay for the tables of formulas.
-    return Lark(_GRAMMAR, start=start, parser="lalr", transformer=_Builder())
-
-
-def parse(text: str, start: str, source: str | None) -> Any:
-    """The value of `text` under the rule `start`. `source` names its file, if it has one."""
-    try:
-        return _parser(start).parse(text)
-    except _Flaw as flaw:
-        position, expected = flaw.position, flaw.expected
-    except (UnexpectedCharacters, UnexpectedToken) as error:
-        at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
-        try:
-            expected = _expected_after(text[:position], start)
-        except _Flaw as flaw:
-            position, expected = flaw.position, flaw.expected
-    raise _marked_error(text, position, expected, source)
-
-
-def _expected_after(prefix: str, start: str) -> str:
-    """What may follow `prefix`. Lark's own error lists what may follow its last token anywhere."""
-    parser = _parser(start).parse_interactive(prefix)
-    parser.exhaust_lexer()
-    state = parser.parser_state
-    if state.value_stack and getattr(state.value_stack[-1], "type", None) == "ATOM":
-        _read_atom(state.value_stack[-1])  # An unfinished atom is the earlier flaw.
-    # Lark copies the values for each terminal that it tries, which recurses over deep formulas.
-    state.value_stack[:] = [None] * len(state.value_stack)
-    accepted = parser.accepts()
-    *others, last = [text for name, text in _TERMINAL_DESCRIPTIONS.items() if name in accepted]
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def _marked_error(text: str, position: int, expected: str, source: str | None) -> ParseError:
-    before = text[:position].rpartition("\n")[2]
-    after = text[position:].partition("\n")[0]
-    line, column = text.count("\n", 0, position) + 1, len(before) + 1
-    place = f"column {column}"
-    if source or "\n" in text.rstrip():
-        place = f"line {line}, {place}"
-    if len(before) > _CONTEXT_CHARACTERS:
-        before = "..." + before[-_CONTEXT_CHARACTERS:]
-    if len(after) > _CONTEXT_CHARACTERS:
-        after = after[:_CONTEXT_CHARACTERS] + "..."
-    # One blank for each tab or control character keeps the caret under its place.
-    shown = "".join(letter if letter.isprintable() else " " for letter in before + after)
-    return ParseError(
-        f"syntax error {f'in {source}, ' if source else 'at '}{place}: expected {expected}\n"
-        f"  {shown.rstrip()}\n  {' ' * len(before)}^",
-        line,
-        column,
-    )
+def language(start: str, bare_names: bool = False) -> Language:
+    """One parser for each start rule, so that a query does not pay for the tables of formulas."""
+    grammar = _GRAMMAR + _BARE_NAMES if bare_names else _GRAMMAR
+    return Language(grammar, start, _Builder(), _TERMINAL_DESCRIPTIONS)

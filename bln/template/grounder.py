@@ -6,12 +6,12 @@ from functools import cached_property
 from ...inference import BOOLEAN, CycleError, GroundNetwork, Table
 from .bindings import Binding, Universe, substitute
 from .checking import Domains, Leaf, Requirement, Template
-from .circuits import Circuits, family_of, ground_literal
+from .circuits import Circuits, KnownTruths, family_of, ground_literal
 from .combining import COMBINING_RULES, Child
 from .declarations import function_of
 from .draft import Draft, Family, check_parts
 from .errors import CyclicGroundingError, ModelError, NoFragmentError, UnsatisfiableError
-from .formulas import FALSE, Atom, Literal
+from .formulas import FALSE, TRUE, Atom, Literal
 from .grounding import Conjunction, Grounding, Reason
 from .model import Model
 from .statements import Fragment
@@ -41,16 +41,17 @@ def ground(
             roots.append(literal.atom)
         if len(target) != 1:
             conjunctions.append(tuple(target))
-    grounder = _Grounder(model, _universe(model, roots, objects))
+    grounder = _Grounder(model, universe_of(model, roots, objects))
     return grounder.run(roots, conjunctions, whole=atoms is None)
 
 
-def _universe(
+def universe_of(
     model: Model, atoms: list[Atom], objects: Mapping[str, Iterable[str]] | None
 ) -> Universe:
+    """The model's entities, `objects`, and those that `atoms` and the model's facts name."""
     entities = model.entities.copy()
     if objects:
-        entities.declare(objects, model.functions.values())
+        entities.declare(objects, model.functions.values(), closing=False)
     for atom in [fact.atom for fact in model.facts] + atoms:
         types = function_of(atom, model.functions).argument_types
         for name, type_name in zip(atom.arguments, types, strict=True):
@@ -70,12 +71,16 @@ class _Grounder:
     def _circuits(self) -> Circuits:
         return Circuits(self._model, self._universe, self._draft)
 
+    @cached_property
+    def _known(self) -> KnownTruths:
+        return KnownTruths(self._model, self._universe)
+
     def run(self, atoms: list[Atom], conjunctions: list[Conjunction], whole: bool) -> Grounding:
         draft, model = self._draft, self._model
         for requirement in model.requirements:
             draft.reserve_parts(self._circuits.size(requirement.condition))
         roots = [draft.name(atom) for atom in atoms]
-        if whole or model.closed_world:
+        if whole or model.closed_world or model.forbids_parents:
             self._name_unasked_atoms(whole)
         gates = {conjunction: self._conjunction_node(conjunction) for conjunction in conjunctions}
         for fact in model.facts:
@@ -84,6 +89,10 @@ class _Grounder:
             self._enforce(requirement)
         for atom in draft.queue:  # Each atom's new parents join the queue.
             self._add_atom(atom)
+        if model.closed_world:
+            # Later evidence must not undo what has decided which fragments apply.
+            for atom in self._known.assumed_false & draft.names.keys():
+                self._observe(draft.names[atom], FALSE, Reason(Literal(atom, FALSE), {}))
         if self._evidence and not whole:
             draft.keep_connected([*roots, *gates.values()])
             self._evidence = {
@@ -96,12 +105,15 @@ class _Grounder:
         return Grounding(model, network, self._evidence, draft.names, gates, self._reasons)
 
     def _name_unasked_atoms(self, whole: bool) -> None:
-        """Queue every atom, or else the closed-world ones whose falsity tells on their parents."""
+        """Queue every atom, or else those that tell on their parents though nobody asks."""
         patterns: list[tuple[Atom, Domains]] = []
         parts = 0
         for template in self._model.templates():
-            has_parents = not isinstance(template.body, Fragment) or template.body.parents
-            if whole or (has_parents and template.child.function in self._model.closed_world):
+            body = template.body
+            has_parents = not isinstance(body, Fragment) or body.parents
+            is_closed = template.child.function in self._model.closed_world
+            forbids = isinstance(body, Fragment) and body.allowed is not None
+            if whole or forbids or (has_parents and is_closed):
                 patterns.append((template.child, template.bound))
                 parts += self._universe.count(template.bound) * self._size(template)
         for name in self._model.closed_world if whole else ():
@@ -116,9 +128,10 @@ class _Grounder:
 
     def _size(self, template: Template) -> int:
         """How many parts the template adds for each atom that it applies to."""
-        if isinstance(template.body, Fragment):
-            return max(1, self._universe.count(template.free)) if template.free else 1
-        return self._circuits.size(template.body)
+        if not isinstance(template.body, Fragment):
+            return self._circuits.size(template.body)
+        each = 1 if template.guard is None else self._circuits.size(template.guard)
+        return each * max(1, self._universe.count(template.free)) if template.free else each
 
     def _conjunction_node(self, literals: Conjunction) -> str:
         truth = self._circuits.join(True, map(self._circuits.literal, literals))
@@ -167,7 +180,7 @@ class _Grounder:
         states = self._model.functions[atom.function].values
         if len(families) == 1:
             family = families[0]
-        elif matched:
+        elif families or (matched and atom.function in self._model.combining_rules):
             family = self._combine(atom.function, Child(name, states, sizes), families)
         elif closed:
             family = _ALWAYS_OBSERVED
@@ -186,6 +199,8 @@ class _Grounder:
             sizes.update(dict.fromkeys(family.parents, len(BOOLEAN)))
             return [family]
         bindings = self._universe.bindings(template.free, binding) if template.free else (binding,)
+        if template.guard is not None:
+            bindings = [each for each in bindings if self._known.truth(template.guard, each)]
         return [self._family(body, complete, sizes) for complete in bindings]
 
     def _family(self, fragment: Fragment, binding: Binding, sizes: dict[str, int]) -> Family:
@@ -197,6 +212,10 @@ class _Grounder:
                 name = self._draft.add_copy(name, states)
             parents[name] = len(states)
         sizes.update(parents)
+        if fragment.allowed is not None:
+            check = Family(tuple(parents), fragment.allowed)
+            node = self._draft.add_auxiliary("allowed", BOOLEAN, check)
+            self._observe(node, TRUE, Reason(fragment, binding))
         return Family(tuple(parents), fragment.cpf)
 
     def _combine(self, function: str, child: Child, families: list[Family]) -> Family:

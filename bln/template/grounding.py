@@ -12,23 +12,24 @@ from ...inference import GroundNetwork, ImpossibleEvidenceError, Posterior, infe
 from .errors import EvidenceError, UnsatisfiableError, listing
 from .formulas import TRUE, Atom, Literal
 from .model import Model
-from .statements import Constraint
+from .statements import Constraint, Fragment
 
 Conjunction = tuple[Literal, ...]
 SoftEvidence = Mapping[Atom, Mapping[str, float] | ArrayLike]
 
 
 class Reason(NamedTuple):
-    """The fact or ground constraint for which a node is observed."""
+    """The fact, ground constraint or fragment's `allowed` for which a node is observed."""
 
-    source: Literal | Constraint
+    source: Literal | Constraint | Fragment
     binding: Mapping[str, str]
 
     def __str__(self) -> str:
         if isinstance(self.source, Literal):
             return f"the fact {self.source.as_written}"
         pairs = [f"{variable}={name}" for variable, name in self.binding.items()]
-        return f"{self.source} (for {listing(pairs)})" if pairs else str(self.source)
+        text = f"{self.source} (for {listing(pairs)})" if pairs else str(self.source)
+        return f"the all-zero rows of {text}" if isinstance(self.source, Fragment) else text
 
 
 class Estimate(NamedTuple):

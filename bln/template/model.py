@@ -46,13 +46,14 @@ class Model:
         self.fragments: tuple[Fragment | Definition, ...] = base.fragments if base else ()
         self.requirements: tuple[Requirement, ...] = base.requirements if base else ()
         self.closed_world: tuple[str, ...] = base.closed_world if base else ()
+        self.forbids_parents: bool = base.forbids_parents if base else False
         self.facts: tuple[Literal, ...] = base.facts if base else ()
 
         self._declare_functions(functions)
         if supertypes:
             self.entities.declare_supertypes(supertypes)
         if entities:
-            self.entities.declare(entities, self.functions.values())
+            self.entities.declare(entities, self.functions.values(), closing=True)
         self._add_fragments(tuple(fragments))
         if constraints:
             self._add_constraints(constraints)
@@ -75,6 +76,13 @@ class Model:
             f"<Model of {len(self.functions)} functions, {len(self.fragments)} fragments "
             f"and {len(self.requirements)} constraints>"
         )
+
+    def with_fragments(self, fragments: Iterable[Fragment | Definition]) -> "Model":
+        """The same model, with these fragments in place of its own."""
+        twin = Model(base=self)
+        twin.fragments, twin._index, twin._places, twin.forbids_parents = (), {}, {}, False
+        twin._add_fragments(tuple(fragments))
+        return twin
 
     def check_literal(self, literal: Literal) -> None:
         function_of(literal.atom, self.functions).check_value(literal)
@@ -101,6 +109,8 @@ class Model:
             if not isinstance(fragment, (Fragment, Definition)):
                 raise ModelError(f"expected a Fragment or a Definition, not {fragment!r}")
             template = Checker(fragment, self.functions, self.entities).template(fragment)
+            if isinstance(fragment, Fragment) and fragment.allowed is not None:
+                self.forbids_parents = True
             child = fragment.child
             places = tuple([name in template.bound for name in child.arguments])
             known_places = self._places.get(child.function, ())

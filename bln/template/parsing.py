@@ -4,43 +4,43 @@ Each function raises `ParseError`, which marks the place. `source` names the fil
 came from.
 """
 
-from functools import cache, lru_cache
-from types import ModuleType
+from functools import lru_cache
 from typing import Any
 
 from ...common.errors import InputError
 from ...common.limits import MAX_QUERY_CHARACTERS, MAX_TEXT_FILE_BYTES, check_limit
 from .formulas import Formula, Literal, Query, check_nesting
+from .statements import Database
 
 
-def parse_query(text: str) -> Query:
-    """Read `P(A(x), B(x) | C(x), !D(x), f(x)=Value)`."""
-    return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "query")
+def parse_query(text: str, *, bare_names: bool = False) -> Query:
+    """Read `P(A(x), B(x) | C(x), !D(x), f(x)=Value)`. With `bare_names`, `A` means `A()`."""
+    return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "query", bare_names)
 
 
 def parse_literals(text: str) -> tuple[Literal, ...]:
     """Read `IsA(x,Sock), !AtLocation(x,Sofa)`."""
-    return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "literals")
+    return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "literals", False)
 
 
 def parse_formula(text: str, source: str | None = None) -> Formula:
     """Read one formula, which may end in a full stop."""
-    formula = _grammar().parse(_checked(text, MAX_QUERY_CHARACTERS), "sentence", source)
+    formula = _parse(_checked(text, MAX_QUERY_CHARACTERS), "sentence", source)
     check_nesting(formula)
     return formula
 
 
 def parse_formulas(text: str, source: str | None = None) -> tuple[Formula, ...]:
     """Read a file's formulas, each of which ends in a full stop."""
-    formulas = _grammar().parse(_checked(text, MAX_TEXT_FILE_BYTES), "formulas", source)
+    formulas = _parse(_checked(text, MAX_TEXT_FILE_BYTES), "formulas", source)
     for formula in formulas:
         check_nesting(formula)
     return formulas
 
 
-def parse_facts(text: str, source: str | None = None) -> tuple[Literal, ...]:
-    """Read a file's literals, between which commas are optional."""
-    return _grammar().parse(_checked(text, MAX_TEXT_FILE_BYTES), "facts", source)
+def parse_database(text: str, source: str | None = None) -> Database:
+    """Read a file's literals, and its lists of entities such as `place = {Sink, Drawer}`."""
+    return _parse(_checked(text, MAX_TEXT_FILE_BYTES), "database", source, bare_names=True)
 
 
 def _checked(text: str, limit: int) -> str:
@@ -51,14 +51,13 @@ def _checked(text: str, limit: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _parse_short(text: str, start: str) -> Any:
+def _parse_short(text: str, start: str, bare_names: bool) -> Any:
     """Robots ask the same things over and over, and the results are immutable."""
-    return _grammar().parse(text, start, None)
+    return _parse(text, start, None, bare_names)
 
 
-@cache
-def _grammar() -> ModuleType:
-    """Importing lark takes longer than most queries, and many programs never parse."""
-    from . import grammar
+def _parse(text: str, start: str, source: str | None, bare_names: bool = False) -> Any:
+    # Importing lark takes longer than most queries, and many programs never parse.
+    from .grammar import language
 
-    return grammar
+    return language(start, bare_names).parse(text, source)

@@ -17,7 +17,7 @@ from situated.bln.template import (
     Query,
     atoms_of,
     map_atoms,
-    parse_facts,
+    parse_database,
     parse_formula,
     parse_formulas,
     parse_literals,
@@ -104,7 +104,7 @@ def test_a_syntax_error_marks_its_place(before, after, expected):
 
 def test_files_hold_comments_and_several_statements():
     assert parse_formulas("// rules\na(x).\n/* two\nlines */ x = y.\n") == (A, Equal("x", "y"))
-    assert parse_facts("a(x) = True // seen\nb(x), c(x)\n") == (A, B, C)
+    assert parse_database("a(x) = True; // seen\nb(x), c(x)\n").facts == (A, B, C)
     assert parse_formulas("// none") == ()
 
 
