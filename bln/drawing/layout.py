@@ -18,7 +18,7 @@ _GAP, _CENTRE_GAP = 7, 14
 _STARTS, _SWEEPS = 12, 8
 _OUTER_GUTTER = 72
 # The more edges cross a gutter, the wider it must be for them to be told apart.
-_INNER_GUTTER, _PER_EDGE, _WIDEST_GUTTER = 84, 1.5, 230
+_INNER_GUTTER, _PER_EDGE, _WIDEST_GUTTER = 90, 1.25, 190
 ARC_ROOM = 60
 
 LEFT, RIGHT = -1, 1

@@ -20,6 +20,7 @@ from ..tables import Attribute
 # Of two links about as strong, one to a node that is there already says more, and takes less room.
 _SHARING_BONUS = 0.06
 _FAINTEST = 0.1
+_MOST_KINDS_WITH_HOLDERS = 10
 
 
 class Sketch:
@@ -41,7 +42,8 @@ class Sketch:
             self._add_parents()
         self._add_named_kinds()
         self._add_attributes(links)
-        self._add_holders()
+        if len(centre) <= _MOST_KINDS_WITH_HOLDERS:
+            self._add_holders()
 
     def _link(self, parent: Subject, child: Subject, strength: float) -> None:
         self.columns.setdefault(child, self.columns[parent] + _side(child))

@@ -11,7 +11,7 @@ from ...knowledge.wordnet import Link
 from . import bodies
 from .networks import Networks
 
-_SYNONYMS_SHOWN, _GLOSS_WORDS_SHOWN = 2, 7
+_SYNONYMS_SHOWN, _GLOSS_WORDS_SHOWN = 2, 5
 
 
 def add_explorer(app: FastAPI, networks: Networks) -> None:
@@ -51,12 +51,13 @@ def _senses_of(thing: Thing, pack: Pack) -> list[dict[str, str]]:
     for number, synset in enumerate(wordnet.senses(head), start=1):
         synonyms = [word for word in wordnet.synonyms(synset) if word != head][:_SYNONYMS_SHOWN]
         above = [wordnet.synonyms(kind)[0] for kind in wordnet.linked(synset, Link.HYPERNYM)[:1]]
+        keywords = [word for word in wordnet.gloss_words(synset) if word not in (head, *above)]
         senses.append(
             {
                 "synset": wordnet.name(synset),
                 "pin": f"{head.replace(' ', '_')}.n.{number:02}",
-                "meaning": ", ".join([*(f"a kind of {kind}" for kind in above), *synonyms]),
-                "keywords": ", ".join(wordnet.gloss_words(synset)[:_GLOSS_WORDS_SHOWN]),
+                "meaning": ", ".join([*above, *synonyms]),
+                "keywords": ", ".join(keywords[:_GLOSS_WORDS_SHOWN]),
             }
         )
     return senses

@@ -2,7 +2,7 @@
 
 Any web page that the user opens can send requests to loopback, so loopback alone protects nothing.
 The Host check stops a page whose own name has been rebound to this address. The Origin check stops
-every other page, and so does the content type: a browser sends JSON to another origin only by leave.
+other pages, and so does the content type: a browser asks before it sends JSON to another origin.
 """
 
 import hmac

@@ -38,7 +38,7 @@ class Networks:
             self.profile = situation.profile
             if situation.available is not None:
                 self.pack = situation.available.pack
-            self.file = ServedFile(source.path, situation.available and self.pack)
+            self.file = ServedFile(source.path, source.pack)
 
     async def ask(
         self,

@@ -1,4 +1,4 @@
-"""The shapes of the answers, for the OpenAPI document. Most are read off the library's own types."""
+"""The shapes of the answers, for the OpenAPI document. Most come from the library's types."""
 
 from typing import Any, get_type_hints
 

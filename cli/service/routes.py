@@ -20,10 +20,12 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
     @app.post("/query", response_model=replies.Result)
     async def query(body: bodies.Query) -> Response:
         """Answer a query, as `situated query --json` does."""
-        settings = {"samples": body.samples, "seed": body.seed, "time_budget": QUERY_SECONDS}
+        settings = body.model_dump(include={"method", "samples", "seed"})
         return await networks.ask(
             body.network,
-            lambda network: network.query(body.query, body.method, **settings).as_json(),
+            lambda network: network.query(
+                body.query, time_budget=QUERY_SECONDS, **settings
+            ).as_json(),
             partial(bln.network_for_query, body.query),
         )
 

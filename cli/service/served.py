@@ -6,7 +6,6 @@ import threading
 from collections.abc import Sequence
 
 from ...bln import Network, Observation, SituatedError, load, update
-from ...knowledge import Pack
 
 _log = logging.getLogger(__name__)
 
@@ -14,7 +13,7 @@ _log = logging.getLogger(__name__)
 class ServedFile:
     """`problem` says why the file cannot be read just now. The last good network answers then."""
 
-    def __init__(self, path: str, pack: Pack | None) -> None:
+    def __init__(self, path: str, pack: str | None) -> None:
         self._path, self._pack = path, pack
         self._loading = threading.Lock()
         self._is_observing = False

@@ -13,6 +13,7 @@ let isServing = false;
 let network = null; // The seeds of a trial network, or null for the served one.
 let facts = new Map(); // From an atom to true or false.
 let nodes = [];
+let priors = new Map(); // From an atom to its probability with no facts given.
 let activeAtom = null; // The one node that Tab stops at.
 let pending = Promise.resolve();
 
@@ -82,19 +83,22 @@ async function start() {
 }
 
 function showSenses(seeds, environment) {
-  const rows = seeds.map((seed, at) => {
-    const chosen = seed.senses.find((sense) => sense.synset === seed.synset);
-    const options = seed.senses.map((sense) =>
-      new Option(`${sense.meaning} (${sense.synset})`, sense.pin, false, sense === chosen));
-    if (!chosen) options.unshift(new Option(seed.synset, seed.word, false, true));
-    const select = element("select", { id: `sense-${at}`, disabled: options.length < 2 }, ...options);
-    select.addEventListener("change", () => {
-      const words = seeds.map((other) => (other === seed ? select.value : other.word));
-      act("seeds-error", () => open({ words, environment }));
+  const rebuild = () => {
+    const words = selects.map((select) => select.value);
+    act("seeds-error", () => open({ words, environment }));
+  };
+  const selects = seeds.map((seed, at) => {
+    const options = seed.senses.map(({ synset, pin, meaning, keywords }) => {
+      const isChosen = synset === seed.synset;
+      return new Option(`${meaning} · ${synset} · ${keywords}`, isChosen ? seed.word : pin, false, isChosen);
     });
-    const keywords = element("small", {}, chosen?.keywords ?? "");
-    return element("label", {}, element("b", {}, seed.word), select, keywords);
+    if (!seed.senses.some((sense) => sense.synset === seed.synset)) {
+      options.unshift(new Option(seed.synset, seed.word, false, true));
+    }
+    const select = element("select", { id: `sense-${at}`, onchange: rebuild }, ...options);
+    return Object.assign(select, { disabled: options.length < 2, title: select.selectedOptions[0].text });
   });
+  const rows = seeds.map((seed, at) => element("label", {}, element("b", {}, seed.word), selects[at]));
   const focused = byId("senses").contains(document.activeElement) && document.activeElement.id;
   byId("senses").replaceChildren(...rows);
   if (focused) byId(focused)?.focus();
@@ -106,12 +110,25 @@ const shapeOf = (at) => byId("graph").querySelector(`[data-node="${at}"]`);
 const nodeOf = (shape) => nodes[shape.dataset.node];
 const percent = (probability) => `${Math.round(100 * probability)}%`;
 
-function suppose(change) {
+async function showGiven(entries) {
+  const wanted = new Map(entries.filter(([, value]) => value !== undefined));
+  const picture = await post("explorer/picture", { network, facts: Object.fromEntries(wanted) });
+  facts = wanted;
+  showPicture(picture);
+}
+
+// `valueAfter` maps the atom's value, as it is when its turn comes, to the new one.
+function suppose(atom, valueAfter) {
   act("picture-error", async () => {
-    const wanted = new Map([...change(new Map(facts))].filter(([, value]) => value !== undefined));
-    const picture = await post("explorer/picture", { network, facts: Object.fromEntries(wanted) });
-    facts = wanted;
-    showPicture(picture);
+    const fact = [atom, valueAfter(facts.get(atom))];
+    const others = [...facts].filter(([other]) => other !== atom);
+    await showGiven([...others, fact]).catch(async (error) => {
+      // An object is one kind. If two claims about its kind conflict, the newer one stands.
+      const kept = others.filter(([other]) => !other.startsWith("IsA("));
+      if (error.status !== 400 || kept.length === others.length) throw error;
+      await showGiven([...kept, fact]);
+      byId("moves").textContent = `The earlier kinds were withdrawn: ${error.message}.`;
+    });
   });
 }
 
@@ -124,9 +141,10 @@ function showPicture(picture) {
   const svg = new DOMParser().parseFromString(picture.svg, "image/svg+xml").documentElement;
   svg.setAttribute("role", "group");
   // It may shrink to fit, but not until it cannot be read. Past that, it scrolls.
-  svg.style.minWidth = `${0.62 * svg.getAttribute("width")}px`;
+  svg.style.minWidth = `${0.7 * svg.getAttribute("width")}px`;
   byId("graph").replaceChildren(svg);
   nodes = picture.nodes;
+  if (!facts.size) priors = new Map(nodes.map((node) => [node.atom, node.probability]));
   if (!nodes.some((node) => node.atom === activeAtom)) activeAtom = nodes[0].atom;
   showFacts();
   showMoves(before);
@@ -134,7 +152,7 @@ function showPicture(picture) {
     const shape = shapeOf(at);
     shape.setAttribute("role", "button");
     shape.setAttribute("aria-label", `${node.atom}: ${node.given ?? percent(node.probability)}`);
-    shape.classList.toggle("unlikely", facts.size > 0 && node.given === null && node.probability < 0.1);
+    shape.classList.toggle("unlikely", node.given === null && node.probability < priors.get(node.atom) / 2);
     shape.tabIndex = node.atom === activeAtom ? 0 : -1;
     if (hadFocus && node.atom === activeAtom) shape.focus({ preventScroll: true });
     if (before.has(node.atom) && !matchMedia("(prefers-reduced-motion)").matches) {
@@ -148,9 +166,12 @@ function showFacts() {
   const chips = [...facts].map(([atom, value]) => element("button", {
     className: "chip",
     title: "Withdraw this fact",
-    onclick: () => suppose((known) => known.set(atom, undefined)),
+    onclick: () => suppose(atom, () => undefined),
   }, `${value ? "" : "!"}${atom} ×`));
-  const clear = element("button", { className: "link", onclick: () => suppose(() => []) }, "Clear");
+  const clear = element("button", {
+    className: "link",
+    onclick: () => act("picture-error", () => showGiven([])),
+  }, "Clear");
   byId("facts").replaceChildren(...(facts.size
     ? [element("b", {}, "Given"), ...chips, clear]
     : [element("b", {}, "Think of one object."), "Click a fact to make it true, again for false."]));
@@ -195,10 +216,7 @@ function onNode(type, handle) {
   });
 }
 
-function cycle(shape) {
-  const { atom } = nodeOf(shape);
-  suppose((known) => known.set(atom, NEXT_VALUE.get(known.get(atom))));
-}
+const cycle = (shape) => suppose(nodeOf(shape).atom, (value) => NEXT_VALUE.get(value));
 
 onNode("click", cycle);
 onNode("pointerover", trace);
@@ -213,9 +231,8 @@ onNode("focusin", (shape) => {
 onNode("keydown", (shape, event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const { atom } = nodeOf(shape);
   if (key === "Enter" || key === " ") cycle(shape);
-  else if (KEY_VALUE.has(key)) suppose((known) => known.set(atom, KEY_VALUE.get(key)));
+  else if (KEY_VALUE.has(key)) suppose(nodeOf(shape).atom, () => KEY_VALUE.get(key));
   else if (key.startsWith("Arrow")) neighbour(shape, key)?.focus();
   else return;
   event.preventDefault();
