@@ -23,6 +23,7 @@ def is_possible(graph: Graph, evidence: Evidence, deadline: Deadline) -> bool:
 
     Raises `ConvergenceError` or `LimitError` if it lacks the time or the memory to tell.
     """
+    evidence = evidence.only(set(_suspects(graph, evidence)))
     try:
         try:
             ExactSolver(graph).solve(Query(evidence, (), deadline), _ELIMINATION_SECONDS)
@@ -40,7 +41,7 @@ def minimal_conflict(graph: Graph, evidence: Evidence, deadline: Deadline) -> li
     a conflict, along with the observations that were not yet cleared.
     """
     conflict: list[int] = []
-    suspects = evidence.variables
+    suspects = _suspects(graph, evidence)
 
     def possible_with(count: int) -> bool:
         return is_possible(graph, evidence.only({*conflict, *suspects[:count]}), deadline)
@@ -59,6 +60,21 @@ def minimal_conflict(graph: Graph, evidence: Evidence, deadline: Deadline) -> li
     except (ConvergenceError, LimitError):
         conflict += suspects
     return sorted(conflict)
+
+
+def _suspects(graph: Graph, evidence: Evidence) -> list[int]:
+    """The observed variables that could be part of a conflict.
+
+    A report that rules out no state cannot be. Nor can a state that the parents always allow,
+    unless a suspect lies below it.
+    """
+    suspects = {variable for variable, row in evidence.soft.items() if not row.all()}
+    suspects.update(
+        variable
+        for variable, state in evidence.hard.items()
+        if graph.is_deterministic(variable) or not graph.tables[variable][..., state].all()
+    )
+    return sorted(suspects | (graph.ancestors(suspects) & evidence.hard.keys()))
 
 
 class _Search:

@@ -57,7 +57,10 @@ def test_soft_evidence_can_be_part_of_a_conflict(method):
     assert caught.value.conflict == {"b": "True", "c": (3, 0)}
 
 
-def test_conflicts_are_minimal(method):
+@pytest.mark.parametrize("by_search", [False, True])
+def test_conflicts_are_minimal(method, by_search, monkeypatch):
+    if by_search:
+        monkeypatch.setattr("situated.inference.conflicts._ELIMINATION_SECONDS", 0)
     conflicts = 0
     for seed in range(25):
         network = random_network(seed)
