@@ -1,0 +1,160 @@
+"""What the names in a domain say. Domains carry no annotations, so this is all there is to go on.
+
+The word lists are about how people write PDDL. What things are and do is the network's business.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from .task import Atom, Task
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+GENERIC = _words(
+    "object obj item thing entity physobj physical locatable movable moveable portable graspable "
+    "grabbable pickable pickupable holdable carryable carriable manipulable tool utensil implement "
+    "equipment supply resource stuff artifact household kitchenware container vessel receptacle "
+    "appliance device instrument ingredient"
+)
+"""Classes so wide that to be in one says nothing about what a thing can do."""
+
+AGENTS = _words("robot agent bot hand gripper arm person human user chef cook")
+PLACE_CLASSES = _words("location loc place room spot position pos area zone waypoint site region")
+HANDLING = _words(
+    "pick pickup put putdown place take get grab grasp fetch drop release leave return stow store "
+    "move go goto walk drive navigate approach bring deliver set retrieve collect find look search "
+    "give hand acquire obtain equip unequip unload remove open close"
+)
+"""Actions that move a thing about, and do not use it."""
+
+_FILLERS = _words("is a an the be type kind class of has have very my p")
+_ABILITY = _words(
+    "can able capable capability capabilities affords afford affordance for suitable suited suits "
+    "works function purpose use used fits compatible supports provides enables serves "
+    "requires required needs needed uses"
+)
+_ABILITY_FILLERS = _words("to as good usable useful do perform performs task action tool")
+_PREPOSITIONS = _words("at in on inside into onto with from by to under near using")
+_PLACING = (
+    _words("at in on inside under near ontable onfloor located stored kept placed where")
+    | PLACE_CLASSES
+)
+_CONTAINING = _words("contains contain holds stores has")
+_HELD = _words("holding held holds carrying carried have has inventory inhand grasped")
+_NEIGHBOURING = _words("connected adjacent next link linked path")
+_CLASSIFYING = _words("isa type kind class category instance instanceof")
+_DESCRIBING = _words("made material color colour size weight shape owner owns belongs")
+_STATES = _words(
+    "clean dirty empty full hot cold warm cool wet dry damp open closed shut available unavailable "
+    "present exists missing lost found known seen visible reachable accessible free busy clear "
+    "ready idle unused intact whole broken working functional operational usable ok on off raw "
+    "fresh new old stock state status not"
+)
+_TRAITS_IN_ED = _words("insulated serrated pointed rated approved bottomed handled bladed lidded")
+
+
+class Sense(Enum):
+    """What a fact says about a thing."""
+
+    ABILITY = auto()  # (can-saute pan), (used-for pan saute), (requires omelette pan)
+    TRAIT = auto()  # (is-pan pan), (is-a pan1 pan), (heatproof pan)
+    DESCRIPTION = auto()  # (made-of pan steel)
+    PLACE = auto()  # (at pan shelf), (on-shelf pan), (holding pan)
+    STATE = auto()  # (clean pan), and whatever else actions bring about
+
+
+ROLE = (Sense.ABILITY, Sense.TRAIT)
+
+
+def sense_of(task: Task, atom: Atom) -> Sense:
+    name, arity = atom[0], len(atom) - 1
+    words = task.words(name)
+    if _is_ability(words) and name not in task.added:
+        return Sense.ABILITY
+    if not _DESCRIBING.isdisjoint(words) and name not in task.changing:
+        return Sense.DESCRIPTION
+    if is_held(task, atom) or placed_at(task, name) is not None:
+        return Sense.PLACE
+    said = label_words(task, atom) if arity == 2 and "property" in words else content(words)
+    if name in task.changing or not _NEIGHBOURING.isdisjoint(words):
+        return Sense.STATE
+    # The last word decides: `(is-clean ?x)` is a state, and `(dry-mop ?x)` a kind.
+    return Sense.STATE if said and _is_state_word(said[-1]) else Sense.TRAIT
+
+
+def placed_at(task: Task, predicate: str) -> int | None:
+    """Where in its atom a predicate of place has the thing: 1 for `at`, 2 for `contains`."""
+    words, signature = task.words(predicate), task.signatures[predicate]
+    if _is_ability(words) or not _NEIGHBOURING.isdisjoint(words):
+        return None
+    if len(signature) == 1:  # `(on-shelf ?x)`, but not `(is-on ?x)` or `(room ?x)`.
+        said = content(words)
+        return 1 if len(said) > 1 and said[0] in _PLACING & _PREPOSITIONS else None
+    if len(signature) != 2 or is_kind_link(task, predicate):
+        return None
+    is_place = [is_place_type(task, type_name) for type_name in signature]
+    if is_place[0] != is_place[1]:
+        return 2 if is_place[0] else 1
+    if not _PLACING.isdisjoint(words):
+        return 1
+    return 2 if _CONTAINING.issuperset(words) else None
+
+
+def is_place_type(task: Task, type_name: str) -> bool:
+    return any(not PLACE_CLASSES.isdisjoint(task.words(t)) for t in task.lineage(type_name))
+
+
+def is_held(task: Task, atom: Atom) -> bool:
+    return atom[0] in task.changing and _HELD.issuperset(set(task.words(atom[0])) - AGENTS - {"is"})
+
+
+def is_kind_link(task: Task, predicate: str) -> bool:
+    """Whether this is like `(is-a pan1 frying-pan)`."""
+    words = task.words(predicate)
+    is_named_so = words in (["is", "a"], ["is"]) or not _CLASSIFYING.isdisjoint(words)
+    return is_named_so and len(task.signatures[predicate]) == 2 and predicate not in task.changing
+
+
+def content(words: Sequence[str]) -> list[str]:
+    """The words that carry meaning: the `pan` of `is-a-pan` and of `pan_b`."""
+    return [word for word in words if word not in _FILLERS and len(word) > 1]
+
+
+def label_words(task: Task, atom: Atom) -> list[str]:
+    """What a trait calls its thing: `pan`, for `(is-pan ?x)` and for `(is-a ?x pan)`."""
+    if len(atom) == 2:
+        return content(task.words(atom[0]))
+    return content(task.words(atom[2])) if len(atom) == 3 and "?" not in atom[2] else []
+
+
+def ability_words(task: Task, atom: Atom, thing: str) -> list[str]:
+    """The use that a fact gives `thing`, from its predicate or else from its other arguments."""
+    said = content(task.words(atom[0]))
+    own = [word for word in said if word not in _ABILITY | _ABILITY_FILLERS]
+    others = [term for term in atom[1:] if term != thing and not term.startswith("?")]
+    return _before_preposition(own) or [w for name in others for w in content(task.words(name))]
+
+
+def action_words(task: Task, action: str) -> list[str]:
+    """What an action does: the `cut bread` of `cut-bread-with-knife`. Nothing, if it handles."""
+    words = [word for word in content(task.words(action)) if word not in ("do", "use", "robot")]
+    return [] if words and words[0] in HANDLING else _before_preposition(words)
+
+
+def _before_preposition(words: Sequence[str]) -> list[str]:
+    return list(words[: next((at for at, w in enumerate(words) if w in _PREPOSITIONS), None)])
+
+
+def _is_ability(words: Sequence[str]) -> bool:
+    # `(is-can ?x)` and `(watering-can ?x)` name kinds, and `(used ?x)` and `(in-use ?x)` states.
+    if len(words) > 1 and words[-1] in ("can", "use", "used"):
+        return words[0] in ("can", "has")
+    return words not in (["can"], ["used"]) and not _ABILITY.isdisjoint(words)
+
+
+def _is_state_word(word: str) -> bool:
+    is_participle = len(word) > 4 and word.endswith("ed") and word not in _TRAITS_IN_ED
+    return word in _STATES or is_participle
