@@ -1,5 +1,6 @@
 """ConceptNet's edges as steps of a walk. Nodes are positions in the pack's list of terms."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -55,10 +56,18 @@ class Edges:
         """For each edge, how many edges share its end."""
         return np.bincount(self.ends)[self.ends]
 
-    def leaving(self, nodes: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    @cached_property
+    def _rows(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each node's first edge, and how many it has. The last node stands for all beyond it."""
+        heads = np.flatnonzero(np.diff(self.starts, prepend=-1))
+        first, lengths = np.zeros((2, self.starts.max(initial=0) + 2), dtype=np.int32)
+        first[self.starts[heads]] = heads
+        lengths[self.starts[heads]] = np.diff(heads, append=len(self.starts))
+        return first, lengths
+
+    def leaving(self, nodes: np.ndarray, most: float = math.inf) -> tuple[np.ndarray, np.ndarray]:
         """The edges from those `nodes` that have at `most` so many, and which each one leaves."""
-        first = np.searchsorted(self.starts, nodes)
-        lengths = np.searchsorted(self.starts, nodes, side="right") - first
+        first, lengths = (column.take(nodes, mode="clip") for column in self._rows)
         lengths[lengths > most] = 0
         owners = np.repeat(np.arange(len(nodes)), lengths)
         return np.arange(len(owners)) + (first - np.cumsum(lengths) + lengths)[owners], owners

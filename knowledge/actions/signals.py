@@ -7,6 +7,7 @@ cut, and is no use for cutting.
 
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ..pack import Pack
 from ..things import Thing
 from .edges import RECEIVES_ACTION, RELATED, USED_FOR, Pattern, edges_of
 from .nodes import nodes_of_action, nodes_of_thing
-from .walks import Walks, followed, halves, heaviest_path, total_weights
+from .walks import Finding, Walks, followed, halves, heaviest_path, total_weights
 
 SHORT_PATTERNS: dict[str, tuple[Pattern, ...]] = {
     "patterns.by": ((USED_FOR,), (RELATED, USED_FOR)),
@@ -27,6 +28,9 @@ SHORT_PATTERNS: dict[str, tuple[Pattern, ...]] = {
 }
 # Weights span orders of magnitude, so a signal is a logarithm. This much weight is next to none.
 _FAINT = 1e-3
+# Half a walk goes no further than a node with more edges than this, such as "fun". Such walks
+# would be most of the work and little of the weight.
+_HUB = 50
 _PATHS_SHOWN = 2
 
 
@@ -35,8 +39,8 @@ def pattern_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> 
     edges = partial(edges_of, pack=pack)
     objects = Walks.starting_at([nodes_of_thing(thing, pack) for thing in things])
     actions = Walks.starting_at([_nodes_of_use(wording, pack) for wording in concepts.wordings])
-    outward = cache(lambda steps: followed(objects, steps, edges))
-    inward = cache(lambda steps: followed(actions, steps, edges))
+    outward = cache(lambda steps: followed(objects, steps, edges, _HUB))
+    inward = cache(lambda steps: followed(actions, steps, edges, _HUB))
     signals = {}
     for name, patterns in SHORT_PATTERNS.items():
         weights = sum(total_weights(outward(a), inward(b)) for a, b in map(halves, patterns))
@@ -46,14 +50,27 @@ def pattern_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> 
 
 def pattern_paths(thing: Thing, wording: Wording, pack: Pack) -> list[str]:
     """The most telling walks from a thing to a use, in words."""
+    return [finding.example for finding in pattern_findings(thing, wording, pack)[:_PATHS_SHOWN]]
+
+
+def pattern_findings(thing: Thing, wording: Wording, pack: Pack) -> list[Finding]:
+    """The short patterns that connect a thing to a use, by the weight of their walks."""
+    edges, terms = partial(edges_of, pack=pack), pack.facts.terms
     starts, ends = nodes_of_thing(thing, pack), _nodes_of_use(wording, pack)
-    paths = (
-        heaviest_path(starts, pattern, ends, partial(edges_of, pack=pack))
-        for patterns in SHORT_PATTERNS.values()
-        for pattern in patterns
-    )
-    best = sorted((path for path in paths if path is not None), reverse=True)[:_PATHS_SHOWN]
-    return [path.in_words(pack.facts.terms) for path in best]
+    # "Cut" makes a better example than "cut amny", which weighs as much.
+    plainest = sorted(ends, key=lambda node: len(terms[node]))[:1]
+    findings = []
+    for pattern in chain(*SHORT_PATTERNS.values()):
+        if path := heaviest_path(starts, pattern, ends, edges, _HUB):
+            outward, inward = (
+                followed(Walks.starting_at([nodes]), steps, edges, _HUB)
+                for nodes, steps in zip((starts, ends), halves(pattern), strict=True)
+            )
+            weight = total_weights(outward, inward).item()
+            walks = round(total_weights(outward.unweighted(), inward.unweighted()).item())
+            path = heaviest_path(starts, pattern, plainest, edges, _HUB) or path
+            findings.append(path.as_finding(weight, walks, terms))
+    return sorted(findings, key=lambda finding: -finding.weight)
 
 
 def _nodes_of_use(wording: Wording, pack: Pack) -> list[int]:

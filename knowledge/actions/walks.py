@@ -4,6 +4,7 @@ A walk is weighed as in a symmetrically normalised adjacency matrix: each edge d
 of the degrees at its two ends, so a walk through "person" says less than one through "blade".
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,9 +14,6 @@ from .edges import Edges, Pattern, Step
 
 EdgesOf = Callable[[Step], Edges]
 
-# Half a walk goes no further than a node with more edges than this, such as "fun". Such walks
-# would be most of the work and little of the weight.
-_HUB = 50
 _CANDIDATES = 20
 
 
@@ -34,15 +32,19 @@ class Walks(NamedTuple):
         nodes = np.array([node for group in groups for node in group], dtype=np.int64)
         return Walks(len(groups), labels, (nodes,), np.ones(len(nodes)))
 
-    def extended(self, edges: Edges) -> "Walks":
+    def extended(self, edges: Edges, hub: float) -> "Walks":
+        """Each walk with each next edge, but none onward from a node with more than `hub`."""
         is_first = len(self.nodes) == 1
-        taken, walks = edges.leaving(self.nodes[-1], len(edges.ends) if is_first else _HUB)
+        taken, walks = edges.leaving(self.nodes[-1], math.inf if is_first else hub)
         labels = self.labels[walks]
         # The nodes that a label starts from count as one node, with all their edges.
         origins = labels if is_first else walks
         degrees = np.bincount(origins)[origins] * edges.arrivals[taken]
         nodes = (*(stop[walks] for stop in self.nodes), edges.ends[taken])
         return Walks(self.label_count, labels, nodes, self.weights[walks] / np.sqrt(degrees))
+
+    def unweighted(self) -> "Walks":
+        return self._replace(weights=np.ones(len(self.weights)))
 
 
 def halves(pattern: Pattern) -> tuple[Pattern, Pattern]:
@@ -51,9 +53,9 @@ def halves(pattern: Pattern) -> tuple[Pattern, Pattern]:
     return pattern[:middle], tuple(step.turned() for step in reversed(pattern[middle:]))
 
 
-def followed(walks: Walks, steps: Pattern, edges_of: EdgesOf) -> Walks:
+def followed(walks: Walks, steps: Pattern, edges_of: EdgesOf, hub: float) -> Walks:
     for step in steps:
-        walks = walks.extended(edges_of(step))
+        walks = walks.extended(edges_of(step), hub)
     return walks
 
 
@@ -64,10 +66,12 @@ def total_weights(outward: Walks, inward: Walks) -> np.ndarray:
     reached[0, outward.nodes[-1]] = reached[1, inward.nodes[-1]] = True
     shared = reached[0] & reached[1]
     middles = np.flatnonzero(shared)
+    column_of = np.empty(size, dtype=np.int32)
+    column_of[middles] = np.arange(len(middles))
 
     def table(walks: Walks) -> np.ndarray:
         meets = shared[walks.nodes[-1]]
-        columns = np.searchsorted(middles, walks.nodes[-1][meets])
+        columns = column_of[walks.nodes[-1][meets]]
         shape = walks.label_count, len(middles)
         cells = walks.labels[meets] * len(middles) + columns
         return np.bincount(cells, walks.weights[meets], shape[0] * shape[1]).reshape(shape)
@@ -75,7 +79,18 @@ def total_weights(outward: Walks, inward: Walks) -> np.ndarray:
     return table(outward) @ table(inward).T
 
 
+class Finding(NamedTuple):
+    """A pattern that connects a pair: its weight, how many walks follow it, and one in words."""
+
+    pattern: str
+    weight: float
+    walks: int
+    example: str
+
+
 class Path(NamedTuple):
+    """One walk. `weight` is its own, and not its pattern's."""
+
     weight: float
     nodes: tuple[int, ...]
     pattern: Pattern
@@ -84,13 +99,20 @@ class Path(NamedTuple):
         stops = zip(self.pattern, self.nodes[1:], strict=True)
         return " ".join([terms[self.nodes[0]], *(f"{step} {terms[node]}" for step, node in stops)])
 
+    def as_finding(self, weight: float, walks: int, terms: Sequence[str]) -> Finding:
+        return Finding(" ".join(map(str, self.pattern)), weight, walks, self.in_words(terms))
+
 
 def heaviest_path(
-    starts: Sequence[int], pattern: Pattern, ends: Sequence[int], edges_of: EdgesOf
+    starts: Sequence[int],
+    pattern: Pattern,
+    ends: Sequence[int],
+    edges_of: EdgesOf,
+    hub: float = math.inf,
 ) -> Path | None:
     """A telling walk of one pattern between two labels: if it can be, one with no loop."""
     sides = [
-        followed(Walks.starting_at([nodes]), steps, edges_of)
+        followed(Walks.starting_at([nodes]), steps, edges_of, hub)
         for nodes, steps in zip((starts, ends), halves(pattern), strict=True)
     ]
     outward, inward = sides
