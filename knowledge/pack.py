@@ -36,7 +36,7 @@ class Pack:
         self.tables: Path = folder / manifest.get("tables", ".")
         self.wordnet = WordNet(Part(self.tables / "wordnet.npz"))
         self.facts = Facts(Part(self.tables / "conceptnet.npz"))
-        self.esa = Esa(Part(self.tables / "esa.npz"))
+        self.esa = Esa(Part(self.tables / "esa.npz"), self.wordnet)
         self.vectors = Vectors(Part(self.tables / "vectors.npz"), self.wordnet)
         self.expectations = Expectations(Part(self.tables / "expectations.npz"), self.vectors)
 

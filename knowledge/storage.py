@@ -1,9 +1,11 @@
 """How a pack's tables lie on disk: plain arrays in .npz files, each read on first use."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 from zlib import error as ZlibError
 
@@ -47,13 +49,25 @@ class Part:
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    def __contains__(self, name: str) -> bool:
+        with self._opened() as arrays:
+            return name in arrays.files
+
     def array(self, name: str) -> np.ndarray:
+        with self._opened() as arrays:
+            return arrays[name]
+
+    @contextmanager
+    def _opened(self) -> Iterator[Any]:
         # Opened anew each time, so that threads and forked processes share no file position.
         try:
             with open(self.path, "rb") as stream:
-                return np.load(stream, allow_pickle=False)[name]
+                yield np.load(stream, allow_pickle=False)
         except (OSError, EOFError, ValueError, KeyError, BadZipFile, ZlibError) as error:
-            raise FileError(f"{self.path} is missing or damaged: build the pack again") from error
+            raise FileError(
+                f"{self.path} is missing or damaged: if the pack was rebuilt, open it again, "
+                "and otherwise build it again"
+            ) from error
 
     def integers(self, name: str) -> np.ndarray:
         return np.ascontiguousarray(self.array(name).T).view("<i4").ravel()

@@ -9,9 +9,11 @@ from ..facts import Facts
 from ..pack import PARTS, Pack
 from ..sources.conceptnet import FactSource, open_facts
 from ..sources.reports import Progress, Report, silently
+from ..sources.wikipedia import open_articles
 from ..sources.workers import Workers
 from ..storage import Part, write_part
 from .conceptnet import compile_facts
+from .esa import DEFINITIONS_CREDIT, compile_esa
 from .manifest import drafting, publish
 from .new_vectors import extended_vectors
 
@@ -37,6 +39,7 @@ def build_pack(
         source if isinstance(source, FactSource) else open_facts(Path(source), workers, progress)
         for source in conceptnet
     ]
+    article_sources = [open_articles(Path(path), workers, progress) for path in wikipedia]
     credits = {part: list(base.sources[part]) for part in PARTS}
     inputs = list(base.inputs)
 
@@ -53,6 +56,11 @@ def build_pack(
         if fact_sources:
             _add_facts(draft, fact_sources, base, replace_facts, progress)
             credit("conceptnet", [source.report for source in fact_sources], replace_facts)
+        if article_sources:
+            index = compile_esa(article_sources, Part(draft / "wordnet.npz"), progress)
+            write_part(draft / "esa.npz", index)
+            credit("esa", [source.report for source in article_sources], replacing=True)
+            credits["esa"].append(DEFINITIONS_CREDIT)
         return publish(draft, Path(folder), credits, inputs)
 
 

@@ -18,7 +18,7 @@ def describe(pack: Pack) -> dict[str, Any]:
         "facts": len(facts),
         "denials": int((facts.weights < 0).sum()),
         "terms": len(facts.terms),
-        "articles": pack.esa.article_count,
+        "articles": pack.esa.article_count - len(pack.wordnet),  # Each definition is one too.
         "indexed_words": len(pack.esa.words),
         "vectors": len(pack.vectors.terms),
         "things_with_expectations": len(pack.expectations.things),

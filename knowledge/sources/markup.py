@@ -1,0 +1,29 @@
+"""Wikitext to the words that a reader of the article sees."""
+
+import re
+
+import mwparserfromhell
+
+# Citations, templates, tables and pictures are half of a page and none of its prose. The parser
+# would spend most of its time on them, and it keeps the text of citations and of picture options.
+_NOTES = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(ref|math|gallery|timeline)(?:\s[^<>]*)?(?<!/)>.{0,20000}?</\1\s*>",
+    re.DOTALL | re.IGNORECASE,
+)
+_INNERMOST_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")
+_TABLE = re.compile(r"\n\{\|.{0,200000}?\n\|\}", re.DOTALL)
+_PICTURE_OR_CATEGORY = re.compile(
+    r"\[\[(?:file|image|category):[^\[\]]*(?:\[\[[^\[\]]*\]\][^\[\]]*)*\]\]", re.IGNORECASE
+)
+_BARE_ADDRESS = re.compile(r"https?://\S+")
+_TEMPLATE_DEPTH = 3
+
+
+def prose_of(wikitext: str) -> str:
+    text = _NOTES.sub(" ", wikitext)
+    for _ in range(_TEMPLATE_DEPTH):
+        text = _INNERMOST_TEMPLATE.sub(" ", text)
+    text = _PICTURE_OR_CATEGORY.sub(" ", _TABLE.sub("\n", text))
+    # Bold and italics are only apostrophes, which no word keeps, and are slow to pair up.
+    text = mwparserfromhell.parse(text, skip_style_tags=True).strip_code()
+    return _BARE_ADDRESS.sub(" ", text)
