@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
-from unified_planning.exceptions import UPException
+from unified_planning.exceptions import UPException, UPTypeError
 from unified_planning.model import (
     Effect,
     Fluent,
@@ -118,7 +118,15 @@ class _Copier:
         return [Variable(*pair, self._environment) for pair in self._typed(variables).items()]
 
     def _fact(self, fact: Atom) -> FNode:
-        return self._fluents[fact[0]](*(self._objects[name] for name in fact[1:]))
+        return self._atom(fact[0], [self._nodes.ObjectExp(self._objects[n]) for n in fact[1:]])
+
+    def _atom(self, predicate: str, arguments: Sequence[FNode]) -> FNode:
+        # The library checks an expression's types only the first time that it meets it.
+        fluent = self._fluents[predicate]
+        for parameter, argument in zip(fluent.signature, arguments, strict=True):
+            if not parameter.type.is_compatible(argument.type):
+                raise UPTypeError(f"'{fluent.name}' takes a {parameter.type.name}, not {argument}")
+        return self._nodes.FluentExp(fluent, arguments)
 
     def _action(self, source: InstantaneousAction) -> InstantaneousAction:
         action = InstantaneousAction(source.name, self._typed(source.parameters), self._environment)
@@ -149,7 +157,7 @@ class _Copier:
             return node
         arguments = tuple(self._node(argument, action) for argument in node.args)
         if node.is_fluent_exp():
-            return nodes.FluentExp(self._fluents[node.fluent().name], arguments)
+            return self._atom(node.fluent().name, arguments)
         if node.is_exists() or node.is_forall():
             quantifier = nodes.Exists if node.is_exists() else nodes.Forall
             return quantifier(*arguments, *self._variables(node.variables()))

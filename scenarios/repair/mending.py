@@ -12,13 +12,13 @@ from .kinds import Kinds
 from .missing import IT, Missing, not_in_problem
 from .places import Placement, Places
 from .planner import Planner
-from .proposals import MOST_PLACES, Proposals, StandIn, Team, best_case, is_obligation, worth_a_look
+from .proposals import MOST_PLACES, Proposals, StandIn, Team, best_case, is_obligation
 from .results import NoPlanError, NothingSuitableError, Repair
 from .role import Role
 from .task import ROOT_TYPE, Atom, Task, filled, written
 from .writing import repaired_files
 
-_LIKELY = 0.5
+_LIKELY, _WORTH_A_LOOK = 0.5, 0.02
 
 
 def mend_blindly(task: Task, missing: Missing, plan: Sequence[Atom], planner: Planner) -> Repair:
@@ -79,7 +79,8 @@ class Mender:
     @cached_property
     def _whereabouts(self) -> list[Placement]:
         type_name = self._role.type or ROOT_TYPE
-        return worth_a_look(self._places.likely_for(self._missing.name, type_name, self._searched))
+        likely = self._places.likely_for(self._missing.name, type_name, self._searched)
+        return [p for p in likely[:MOST_PLACES] if p.place.probability >= _WORTH_A_LOOK]
 
     def _without_assumptions(self) -> Solution | None:
         if _is_asked_for(self._task, self._missing):

@@ -52,35 +52,56 @@ class Places:
 
     @cached_property
     def options(self) -> dict[str, list[Atom]]:
-        """For each place, the facts that put a thing there, in the problem's most usual form first."""
+        """For each place, the facts that put a thing there, the problem's usual form first."""
         task = self._task
-        positions = {p: at for p in task.signatures if (at := placed_at(task, p)) is not None}
-        placing = [fact for fact in task.facts if fact[0] in positions]
-        things = {fact[positions[fact[0]]] for fact in placing}
         options: dict[str, list[Atom]] = {}
-        for predicate, at in positions.items():
-            signature = task.signatures[predicate]
-            if len(signature) == 1:
+        for predicate, at in self._positions.items():
+            if len(task.signatures[predicate]) == 1:
                 place = "-".join(content(task.words(predicate))[1:])
                 options.setdefault(place, []).append((predicate, IT))
                 continue
-            holders = {fact[3 - at] for fact in placing if fact[0] == predicate}
-            wanted = signature[2 - at]
-            is_for_places = wanted != signature[at - 1] or is_place_type(task, wanted)
-            for name in task.type_of:
-                if task.is_a(name, wanted) and (
-                    name in holders or is_for_places or name not in things
-                ):
-                    fact = (predicate, IT, name) if at == 1 else (predicate, name, IT)
-                    options.setdefault(name, []).append(fact)
+            for name in self._holders(predicate, at):
+                fact = (predicate, IT, name) if at == 1 else (predicate, name, IT)
+                options.setdefault(name, []).append(fact)
+        return {place: sorted(facts, key=self._rarity) for place, facts in options.items()}
 
-        def custom(fact: Atom) -> tuple[bool, int, int]:
-            same = [other for other in placing if other[0] == fact[0]]
-            of_things = [other for other in same if other[positions[fact[0]]] in self._sense.kinds]
-            here = [other for other in of_things if set(fact) - {IT} <= set(other)]
-            return bool(here), len(of_things), -len(task.words(fact[0]))
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        task = self._task
+        return {p: at for p in task.signatures if (at := placed_at(task, p)) is not None}
 
-        return {place: sorted(facts, key=custom, reverse=True) for place, facts in options.items()}
+    @cached_property
+    def _placing(self) -> dict[Atom, str]:
+        """The problem's facts of place, and the thing that each is about."""
+        positions = self._positions
+        return {fact: fact[positions[fact[0]]] for fact in self._task.facts if fact[0] in positions}
+
+    def _holders(self, predicate: str, at: int) -> list[str]:
+        """The objects that a predicate can put things in. Without types, that takes some care."""
+        task = self._task
+        thing_type, place_type = (
+            task.signatures[predicate][at - 1],
+            task.signatures[predicate][2 - at],
+        )
+        fitting = [name for name in task.type_of if task.is_a(name, place_type)]
+        if place_type not in task.lineage(thing_type):
+            return fitting
+        known = {fact[3 - at] for fact in self._placing if fact[0] == predicate}
+        marked = {f[1] for f in task.facts if len(f) == 2 and self._is_place_class(f[0])}
+        marked |= {name for name in fitting if is_place_type(task, task.type_of[name])}
+        likely = marked or set(fitting).difference(self._placing.values())
+        return [name for name in fitting if name in known or name in likely]
+
+    def _is_place_class(self, predicate: str) -> bool:
+        return not PLACE_CLASSES.isdisjoint(self._task.words(predicate))
+
+    def _rarity(self, option: Atom) -> tuple[bool, int, int]:
+        """Prefer what other things at that place have, so `(at ? shelf)` to `(robot-at ? shelf)`."""
+        same = [
+            f for f, it in self._placing.items() if f[0] == option[0] and it in self._sense.kinds
+        ]
+        is_used_here = any(filled(f, {self._placing[f]: IT}) == option for f in same)
+        return not is_used_here, -len(same), len(self._task.words(option[0]))
 
     def _named(self, place: str) -> str:
         words = content(self._task.words(place))

@@ -17,7 +17,6 @@ from .task import Atom, Slot, Task, filled
 
 MOST_PLACES = 3
 _MOST_TEAMS = 30
-_LEAST_CHANCE_OF_PLACE = 0.02
 
 Approvals = Mapping[str | None, Substitute]
 """What `substitutes` said of one object for each purpose. None is the thing's usual uses."""
@@ -148,7 +147,7 @@ class Proposals:
                 # As itself or in the role, since a predicate of place may take only one of the two.
                 likely = self.places.likely_for(name, self.task.type_of[name])
                 likely = likely or self.places.likely_for(name, self.role.type or "")
-                yield from (StandIn(name, approvals, p) for p in worth_a_look(likely))
+                yield from (StandIn(name, approvals, p) for p in likely[:MOST_PLACES])
 
     def _facts_for(self, stand_in: StandIn) -> Iterator[Atom]:
         name, approvals, placement = stand_in
@@ -172,10 +171,6 @@ class Proposals:
 
 def best_case(team: Team) -> float:
     return prod(stand_in.best_case for stand_in in team)
-
-
-def worth_a_look(placements: Sequence[Placement]) -> list[Placement]:
-    return [p for p in placements[:MOST_PLACES] if p.place.probability >= _LEAST_CHANCE_OF_PLACE]
 
 
 def is_obligation(task: Task, fact: Atom) -> bool:

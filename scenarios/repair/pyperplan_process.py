@@ -6,19 +6,25 @@ can be stopped, and it repeats itself. The script imports nothing of ours, so it
 
 import json
 import sys
+from itertools import count
 from typing import Any
 
 # No PDDL name starts with either mark.
 GOAL, NOT = "@goal", "~"
 
-# Plans stay close to the shortest, which a greedy search's do not.
-_HEURISTIC_WEIGHT = 2
+# A* gives plans without detours, and a greedier search takes over if it has not ended by then.
+_CAREFUL_EFFORT = 1_000_000  # States judged, times the operators that each judgement looks at.
+_GREEDY_WEIGHT = 5
+
+
+class _TooDearError(Exception):
+    pass
 
 
 def solve(document: dict[str, Any]) -> list[list[str]] | None:
     from pyperplan.grounding import ground
     from pyperplan.heuristics.relaxation import hFFHeuristic
-    from pyperplan.search import weighted_astar_search
+    from pyperplan.search import astar_search, weighted_astar_search
 
     task = ground(_problem(document))
     for operator in task.operators:
@@ -30,7 +36,17 @@ def solve(document: dict[str, Any]) -> list[list[str]] | None:
         } & operator.add_effects
         operator.add_effects -= overruled
         operator.del_effects |= overruled
-    plan = weighted_astar_search(task, hFFHeuristic(task), _HEURISTIC_WEIGHT)
+    heuristic, judged = hFFHeuristic(task), count()
+
+    def rationed(node: Any) -> float:
+        if next(judged) * len(task.operators) > _CAREFUL_EFFORT:
+            raise _TooDearError
+        return heuristic(node)
+
+    try:
+        plan = astar_search(task, rationed)
+    except _TooDearError:
+        plan = weighted_astar_search(task, heuristic, _GREEDY_WEIGHT)
     return None if plan is None else [operator.name[1:-1].split() for operator in plan[:-1]]
 
 

@@ -1,11 +1,13 @@
 """Reading a domain, a problem and a plan, with a clear message for whatever is wrong in them."""
 
 import re
+import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyparsing import ParseBaseException, ParseResults
-from unified_planning.environment import Environment
+from unified_planning.environment import get_environment
 from unified_planning.io import PDDLReader
 from unified_planning.io.pddl_reader import PDDLGrammar
 from unified_planning.model import InstantaneousAction, Problem
@@ -42,6 +44,23 @@ _UNREADABLE = {
 }
 
 
+_LIBRARY = threading.Lock()
+
+
+@contextmanager
+def library_in_use() -> Iterator[None]:
+    """Take a turn at unified-planning, whose validator works in its one global environment only."""
+    environment = get_environment()
+    with _LIBRARY, warnings.catch_warnings():
+        # In PDDL, `clean` can be both an action and a predicate.
+        warnings.filterwarnings("ignore", module="unified_planning")
+        was_strict, environment.error_used_name = environment.error_used_name, False
+        try:
+            yield
+        finally:
+            environment.error_used_name = was_strict
+
+
 def read_task(domain_path: PathLike, problem_path: PathLike) -> Task:
     original = read_text(domain_path)
     domain, problem = (
@@ -70,12 +89,10 @@ def read_task(domain_path: PathLike, problem_path: PathLike) -> Task:
     metric = _METRIC.search(problem)
     problem = _METRIC.sub("", problem)
 
-    environment = Environment()
-    environment.error_used_name = False  # In PDDL, `clean` can be an action and a predicate.
     with _blaming(domain_path, "domain"):
-        PDDLReader(environment).parse_problem_string(domain)
+        PDDLReader().parse_problem_string(domain)
     with _blaming(problem_path, "problem"):
-        parsed = PDDLReader(environment).parse_problem_string(domain, problem)
+        parsed = PDDLReader().parse_problem_string(domain, problem)
         _refuse_numbers_and_time(parsed, domain_path)
         restored = amended(parsed, Changes(), lambda name: name.removesuffix(_MARK))
     name, metric_text = domain_parts["name"], metric[0].strip() if metric else ""

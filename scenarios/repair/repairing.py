@@ -1,6 +1,5 @@
 """The way in: files and a missing object's name go in, and a validated plan comes out."""
 
-import warnings
 from collections.abc import Iterable
 from importlib.util import find_spec
 
@@ -49,16 +48,14 @@ def repair(
     from .mending import Mender, mend_blindly
     from .missing import find_missing
     from .planner import Planner
-    from .reading import read_plan, read_task
+    from .reading import library_in_use, read_plan, read_task
 
     if not isinstance(time_limit, int | float) or not time_limit > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit!r}")
     check_limit("seconds for the planner", time_limit, MAX_TIME_LIMIT)
     places = [name.lower() for name in list_of_names(searched)]
     pack = Pack.open(pack) if network is None else network.situation.knowledge(missing).pack
-    with warnings.catch_warnings():
-        # It warns of each name that two things share, which is sound PDDL.
-        warnings.filterwarnings("ignore", module="unified_planning")
+    with library_in_use():
         task = read_task(domain, problem)
         steps = [] if plan is None else read_plan(plan, task)
         kinds = Kinds(task, pack)
