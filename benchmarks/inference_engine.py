@@ -28,7 +28,10 @@ from timing import duration, hardware, mean_ratio, print_table, ratio, seconds_p
 from situated.inference import ConvergenceError, GroundNetwork, infer, warm_up
 
 QUERIES = 200
-PARTS = ("exact", "weighting", "threads", "samplers", "stars")
+SAMPLERS = ("lw", "gibbs")
+PARTS = ("exact", "weighting", "threads", "samplers", "chains", "stars")
+# With this many leaves observed, these networks are too wide for one Gibbs block.
+WIDE_NETWORKS, OBSERVED_LEAVES = ("munin1", "link"), 20
 
 
 class Case(NamedTuple):
@@ -115,8 +118,8 @@ def exact_rows(cases, peers):
 
 
 def weighting_run(case, threads):
-    """A number of samples that takes some tenths of a second, and a function that draws them."""
-    samples = min(500_000_000 // len(case.network), 30_000_000)
+    """A number of samples that takes about half a second, and a function that draws them."""
+    samples = 1_200_000_000 // len(case.network)
     settings = {"method": "lw", "samples": samples, "threads": threads}
     return samples, lambda: infer(case.network, case.evidence, **settings)
 
@@ -161,8 +164,22 @@ def accuracy_rows(cases, peers):
     for case in cases:
         truth = infer(case.network, case.evidence, method="exact")
         seconds, error = peers.pyagrum_gibbs(case.network, case.evidence, truth)
-        ours = [cell for method in ("lw", "gibbs") for cell in default_run(case, truth, method)]
+        ours = [cell for method in SAMPLERS for cell in default_run(case, truth, method)]
         yield [case.name, *ours, duration(seconds), f"{error:.3f}"]
+
+
+def chain_rows(cases):
+    for case in cases:
+        if case.name not in WIDE_NETWORKS:
+            continue
+        network, chance = case.network, np.random.default_rng(1)
+        world = draw_worlds(network, 1, chance)
+        leaves = sorted(set(network).difference(*(node.parents for node in network.nodes)))
+        observed = map(str, chance.choice(leaves, OBSERVED_LEAVES, False))
+        evidence = {name: network[name].states[world[name][0]] for name in observed}
+        truth = infer(network, evidence, method="exact")
+        runs = (default_run(case._replace(evidence=evidence), truth, way) for way in SAMPLERS)
+        yield [case.name, *itertools.chain(*runs)]
 
 
 def report(part, cases):
@@ -186,6 +203,9 @@ def report(part, cases):
         header = ["Network", "lw", "Error", "gibbs", "Error", "pyAgrum's Gibbs", "Error"]
         title = "Samplers at default settings: time, and largest error in any marginal"
         print_table(title, header, accuracy_rows(cases, peers))
+    elif part == "chains":
+        title = f"Samplers at default settings, with {OBSERVED_LEAVES} leaves observed"
+        print_table(title, ["Network", "lw", "Error", "gibbs", "Error"], chain_rows(cases))
     else:
         report_stars()
 

@@ -1,6 +1,8 @@
 """The instructions that produce a block of weighted samples."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +16,19 @@ from .runtime import integer_rows
 from .sampling_kernels import Array
 
 Span = tuple[int, int]  # The start and length of a table.
+
+
+class _Draw(NamedTuple):
+    """A variable's distributions, in the form that its instruction reads."""
+
+    kind: int
+    columns: int
+    words: Array
+
+
+# Kept for variables with no observed parent. Making them is most of a sampler's fixed cost, which
+# threads cannot share.
+_forward_draws: WeakKeyDictionary[Graph, dict[int, _Draw]] = WeakKeyDictionary()
 
 
 class Script:
@@ -40,28 +55,20 @@ class Script:
     def draw_forward(self, variables: Iterable[int]) -> None:
         """Draw each unobserved variable given its parents, as if it had no evidence below it."""
         graph, evidence = self.graph, self._evidence
+        known = _forward_draws.setdefault(graph, {})
         for variable in sorted(set(variables).difference(evidence.hard)):
             parents = graph.parents[variable]
             free = tuple(parent for parent in parents if parent not in evidence.hard)
-            table = np.asarray(graph.tables[variable][evidence.cut(parents)])
-            if graph.is_deterministic(variable):
-                self._add(kernels.LOOK_UP, self.slot(variable), free, 1, self._words.add(table))
+            if free != parents:
+                draw = _forward_draw(graph, variable, evidence)
+            elif variable in known:
+                draw = known[variable]
             else:
-                self.draw(variable, free, table)
+                draw = known[variable] = _forward_draw(graph, variable, evidence)
+            self._add_draw(variable, free, draw)
 
     def draw(self, variable: int, given: Scope, probabilities: Floats) -> None:
-        size, slot = self.graph.sizes[variable], self.slot(variable)
-        rows = probabilities.reshape(-1, size)
-        if not ((rows > 0) & (rows < 1)).any():
-            self._add(kernels.LOOK_UP, slot, given, 1, self._words.add(rows.argmax(axis=1)))
-        elif size == 2:
-            # The kernel reads these as signed, so a probability of zero is -1.
-            thresholds = np.rint(np.minimum(rows[:, 1], 1) * 2**31).astype(np.int64) - 1
-            self._add(kernels.FLIP, slot, given, 1, self._words.add(thresholds))
-        else:
-            columns = 1 << (size - 1).bit_length()
-            span = self._words.add(_alias_tables(rows, columns))
-            self._add(kernels.DRAW, slot, given, columns, span)
+        self._add_draw(variable, given, _encode(probabilities))
 
     def draw_product(self, variable: int, factors: Sequence[LogFactor]) -> None:
         """Draw in proportion to a product that sums to at most 1, and weigh by that sum."""
@@ -80,6 +87,9 @@ class Script:
         instructions, inputs = integer_rows(self._instructions, 7), integer_rows(self._inputs, 4)
         words, numbers = self._words.joined(), self._numbers.joined()
         return instructions, inputs, words, numbers, self._widest_product
+
+    def _add_draw(self, variable: int, given: Scope, draw: _Draw) -> None:
+        self._add(draw.kind, self.slot(variable), given, draw.columns, self._words.add(draw.words))
 
     def _add(self, kind: int, slot: int, given: Scope, columns: int, span: Span) -> None:
         steps = strides(given, self.graph.sizes).items()
@@ -100,12 +110,30 @@ class _Tables:
         self._length = 0
 
     def add(self, table: Array) -> Span:
-        self._parts.append(np.ravel(table).astype(self._dtype, copy=False))
+        self._parts.append(table.ravel().astype(self._dtype, copy=False))
         self._length += table.size
         return self._length - table.size, table.size
 
     def joined(self) -> Array:
         return np.concatenate([*self._parts, np.zeros(kernels.SHORT_TABLE, self._dtype)])
+
+
+def _forward_draw(graph: Graph, variable: int, evidence: Evidence) -> _Draw:
+    table = np.asarray(graph.tables[variable][evidence.cut(graph.parents[variable])])
+    return _Draw(kernels.LOOK_UP, 1, table) if graph.is_deterministic(variable) else _encode(table)
+
+
+def _encode(probabilities: Floats) -> _Draw:
+    size = probabilities.shape[-1]
+    rows = probabilities.reshape(-1, size)
+    if not ((rows > 0) & (rows < 1)).any():
+        return _Draw(kernels.LOOK_UP, 1, rows.argmax(axis=1))
+    if size == 2:
+        # The kernel reads these as signed, so a probability of zero is -1.
+        thresholds = np.rint(np.minimum(rows[:, 1], 1) * 2**31).astype(np.int64) - 1
+        return _Draw(kernels.FLIP, 1, thresholds.astype(np.uint32))
+    columns = 1 << (size - 1).bit_length()
+    return _Draw(kernels.DRAW, columns, _alias_tables(rows, columns))
 
 
 def _alias_tables(rows: Floats, columns: int) -> Array:

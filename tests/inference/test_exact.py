@@ -126,6 +126,22 @@ def test_too_wide_a_network_is_refused_before_allocating(causes, message):
         tracemalloc.stop()
 
 
+def test_a_wide_part_that_the_query_does_not_need_is_pruned():
+    causes = [coin(name, 0.5) for name in names("cause", 50)]
+    effects = all_pairs(50, agreement(0.9, 0.7))[0][len(causes) :]
+    network = GroundNetwork(causes + effects)
+    posterior = infer(network, query=[effects[0].name], method="exact")
+    assert posterior[effects[0].name]["True"] == pytest.approx((0.9 + 0.7) / 2)
+
+
+def test_new_values_of_the_same_observations_need_no_new_plan(monkeypatch):
+    network = GroundNetwork(star(20))
+    infer(network, {"IsPan": "True"})
+    monkeypatch.delattr("situated.inference.exact.plan")
+    truth = enumerate_marginals(network, {"IsPan": "False"})
+    assert largest_error(infer(network, {"IsPan": "False"}), truth) < 1e-12
+
+
 def test_threads_may_share_a_network():
     network = GroundNetwork(star(20, places=3))
     cases = [{name: state} for name in list(network)[1:] for state in BOOLEAN]

@@ -1,16 +1,18 @@
 """What a fresh process imports, and how it fares without extras or a place to cache kernels."""
 
 import doctest
+import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numba.core.caching
 import pytest
 
 from situated.common.errors import MissingExtraError
-from situated.inference import GroundNetwork
-from situated.inference.runtime import kernel
+from situated.inference import GroundNetwork, exact_kernel, gibbs_kernel, sampling_kernels
+from situated.inference.runtime import kernel, thread_map
 
 from .networks import coin
 
@@ -41,6 +43,19 @@ def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
 
     monkeypatch.setattr(numba.core.caching._CacheLocator, "ensure_cache_path", refuse)
     assert kernel("i8(i8)")(double)(21) == 42
+
+
+def test_kernels_release_the_gil():
+    for function in (exact_kernel._run_pieces, gibbs_kernel.run_chain, sampling_kernels.run_blocks):
+        assert function.targetoptions["nogil"]
+
+
+def test_every_core_is_used_by_default(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1, 2}, raising=False)
+    # Only three threads at once can pass.
+    meeting = threading.Barrier(3, timeout=10)
+    with thread_map(None) as shared_map:
+        assert sorted(shared_map(lambda _: meeting.wait(), range(3))) == [0, 1, 2]
 
 
 def test_conversion_without_pgmpy_names_the_extra(monkeypatch):
