@@ -12,9 +12,11 @@ from ..knowledge import Basis, Thing
 from .beliefs import believed, members, priors_of
 from .fragments import atom_of, kind_atom, model_for
 from .questions import Claim, Question
+from .ruled_beliefs import rests_on_rules
+from .ruling import Ruling
 from .situation import Situation
 from .tables import Attribute
-from .template import Literal, ground
+from .template import Atom, Literal, ground
 
 Detected = Mapping[str, Mapping[Thing, float]]
 """By object, the probability that a detector gives each value of `Kind`."""
@@ -67,31 +69,57 @@ class Result:
         answers = [answer._asdict() for answer in self.answers]
         return {"answers": answers, "method": self.method, "samples": self.samples}
 
+    def _repr_html_(self) -> str:
+        from .drawing import result_html
+
+        return result_html(self)
+
 
 class GroundQuestion:
     """A question with its ground network. It can be answered many times, by any method."""
 
     def __init__(
-        self, situation: Situation, question: Question, detected: Detected | None = None
+        self,
+        situation: Situation,
+        question: Question,
+        detected: Detected | None = None,
+        *,
+        keeps_every_kind: bool = False,
     ) -> None:
         self.situation = situation
         self.question = question
         self._detected = detected = detected or {}
         objects = question.objects
-        may_be_other = not all(question.kind_of(name) for name in objects)
+        may_be_other = keeps_every_kind or not all(question.kind_of(name) for name in objects)
         self.states = _possible_kinds(situation, question, detected, may_be_other)
         subjects = (claim.subject for claim in question.claims)
-        model = model_for(situation, self.states, subjects, may_be_other)
-        self._evidence = [_literal(claim) for claim in question.evidence]
-        self._soft = {kind_atom(name): self._likelihoods(s) for name, s in detected.items()}
-        self._targets = [tuple(map(_literal, target)) for _, target in question.targets]
-        atoms = [*map(kind_atom, objects), *(literal.atom for literal in self._evidence)]
+        self._ids: dict[str, str] = {}
+        self.ruling: Ruling | None = None
+        if situation.experience.rules:
+            self._ids = _ids_meant(situation, question)
+            self.ruling = Ruling(situation, self._ids.values())
+            self.states = list(dict.fromkeys([*self.states, *self.ruling.states]))
+            model = self.ruling.model(self.states, subjects, may_be_other)
+        else:
+            model = model_for(situation, self.states, subjects, may_be_other)
+        self.evidence = [self._literal(claim) for claim in question.evidence]
+        self._targets = [tuple(map(self._literal, target)) for _, target in question.targets]
+        atoms = [*map(self._kind, objects), *(literal.atom for literal in self.evidence)]
         self.grounding = ground(model, atoms, targets=self._targets)
+        self._soft = {self._kind(name): self._likelihoods(name) for name in detected}
+
+    def entity(self, name: str) -> str:
+        """What the ground network calls an object of the question."""
+        return self._ids.get(name, name)
+
+    @cached_property
+    def without_rules(self) -> "GroundQuestion":
+        return GroundQuestion(self.situation.without_rules, self.question, self._detected)
 
     def answer(self, **options: Any) -> Result:
         """`options` are those of `situated.inference.infer`."""
         found = self.grounding.ask(
-            self._targets, self._evidence, soft_evidence=self._soft, **options
+            self._targets, self.evidence, soft_evidence=self._soft, **options
         )
         answers = [
             Answer(atom, name, probability, stderr, basis)
@@ -99,25 +127,47 @@ class GroundQuestion:
                 self._descriptions, found.estimates, strict=True
             )
         ]
+        if self.ruling is not None:
+            after = np.array([answer.probability for answer in answers])
+            for at in np.flatnonzero(rests_on_rules(self._unruled_probabilities, after)).tolist():
+                answers[at] = answers[at]._replace(basis=str(Basis.STATED))
         if self.question.is_open:
             answers.sort(key=lambda answer: -answer.probability)
         return Result(tuple(answers), found.method, found.samples)
 
     def likeliest_kinds(self, name: str) -> list[tuple[Thing, float]]:
         """An object's most specific kind given the evidence, the likeliest first."""
-        atom = kind_atom(name)
+        atom = self._kind(name)
         shares = self.grounding.ask(
-            [], self._evidence, soft_evidence=self._soft, distributions=[atom]
+            [], self.evidence, soft_evidence=self._soft, distributions=[atom]
         ).distribution(atom)
         return [
             (self.states[at], float(shares[at])) for at in np.argsort(-shares[:-1], kind="stable")
         ]
 
-    def _likelihoods(self, shares: Mapping[Thing, float]) -> np.ndarray:
+    def _kind(self, name: str) -> Atom:
+        return kind_atom(self.entity(name))
+
+    def _literal(self, claim: Claim) -> Literal:
+        atom = atom_of(self.entity(claim.object), claim.subject)
+        return Literal(atom, str(claim.value), str(claim))
+
+    @cached_property
+    def _unruled_probabilities(self) -> np.ndarray:
+        plain = self.without_rules
+        found = plain.grounding.ask(plain._targets, plain.evidence, soft_evidence=plain._soft)
+        return np.array([estimate.probability for estimate in found.estimates])
+
+    def _likelihoods(self, name: str) -> np.ndarray:
         """The soft evidence on `Kind` that turns its prior into the detector's own shares."""
-        wanted = np.array([shares.get(state, 0.0) for state in self.states])
-        priors = priors_of(self.situation, self.states)
-        return np.append(wanted / priors, max(1 - wanted.sum(), 0) / (1 - priors.sum()))
+        wanted = np.array([self._detected[name].get(state, 0.0) for state in self.states])
+        wanted = np.append(wanted, max(1 - wanted.sum(), 0))
+        if self.ruling is None:
+            priors = priors_of(self.situation, self.states)
+            return wanted / np.append(priors, 1 - priors.sum())
+        kind = self._kind(name)  # Constraints change its prior.
+        priors = self.grounding.ask(distributions=[kind]).distribution(kind)
+        return np.divide(wanted, priors, np.zeros_like(wanted), where=priors > 0)
 
     @cached_property
     def _descriptions(self) -> list[tuple[str, str, str]]:
@@ -177,5 +227,13 @@ def _possible_kinds(
     return list(dict.fromkeys([*possible, *outside, *(named if detected else ())]))
 
 
-def _literal(claim: Claim) -> Literal:
-    return Literal(atom_of(claim.object, claim.subject), str(claim.value), str(claim))
+def _ids_meant(situation: Situation, question: Question) -> dict[str, str]:
+    """The user's own objects that a question is about: by id, or as the x of `IsA(x,mug_3)`."""
+    own = situation.experience.objects
+    spelt = {
+        c.object: c.name
+        for c in question.evidence
+        if c.value and c.name.casefold() in own and isinstance(c.subject, Thing)
+    }
+    spelt |= {name: name for name in question.objects if name.casefold() in own}
+    return {name: own[spelling.casefold()][0] for name, spelling in spelt.items()}

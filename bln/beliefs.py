@@ -23,6 +23,9 @@ class Cells(NamedTuple):
     bases: np.ndarray
 
 
+CellSource = Callable[[Situation, Sequence[Thing], Sequence[Attribute]], Cells]
+
+
 def believed(
     situation: Situation, things: Sequence[Thing], attributes: Sequence[Attribute]
 ) -> Cells:
@@ -79,9 +82,17 @@ def given_each(
     situation: Situation,
     kinds: Sequence[Thing],
     attributes: Sequence[Attribute],
-    cells_of: Callable[[Situation, Sequence[Thing], Sequence[Attribute]], Cells] = believed,
+    cells_of: CellSource = believed,
+    name: str | None = None,
 ) -> Cells:
-    """`P(attribute(x) | IsA(x,kind))` for many kinds at once, read off the CPFs directly."""
+    """`P(attribute(x) | IsA(x,kind))` for many kinds at once, read off the CPFs directly.
+
+    If x has the `name` of one of the user's objects, the rules about that object hold too.
+    """
+    if situation.experience.rules:
+        from .ruled_beliefs import ruled_given_each  # It builds on this module.
+
+        return ruled_given_each(situation, kinds, attributes, cells_of, name)
     states, shares = specific_kinds(situation, kinds)
     cells = cells_of(situation, states, attributes)
     row_of = {state: row for row, state in enumerate(states)}

@@ -1,4 +1,4 @@
-"""What a robot has told its network: its own places and objects, and what it has observed."""
+"""What a robot has told its network: its own places, objects and rules, and what it has seen."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..knowledge import AT_LOCATION, Thing
+from .rules import Rule
 from .tables import Attribute
 
 BELONGS_AT = "BelongsAt"
@@ -40,9 +41,10 @@ class Experience:
     objects: Mapping[str, tuple[str, Thing]] = field(default_factory=dict)
     tallies: Mapping[Attribute, Mapping[Thing, Tally]] = field(default_factory=dict)
     tracks: frozenset[tuple[str, Attribute, bool]] = frozenset()
+    rules: tuple[Rule, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.places or self.objects or self.tallies)
+        return bool(self.places or self.objects or self.tallies or self.rules)
 
     @cached_property
     def place_of_concept(self) -> dict[str, OwnPlace]:
@@ -57,6 +59,7 @@ class Experience:
                 attribute: {renamed(thing): tally for thing, tally in by_kind.items()}
                 for attribute, by_kind in self.tallies.items()
             },
+            rules=tuple(rule.with_things(renamed) for rule in self.rules),
         )
 
     def tally(self, thing: Thing, attribute: Attribute) -> Tally:

@@ -1,9 +1,9 @@
 """Why an answer is what it is, in a few lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..knowledge import AT_LOCATION, IS_A, Basis, Thing, constant
-from .answering import GroundQuestion
+from .answering import Answer, GroundQuestion
 from .beliefs import believed, is_member, simulated, support_of, tallies_bearing_on
 from .experience import display_name
 from .learning import EQUIVALENT_SAMPLE_SIZE
@@ -14,6 +14,8 @@ from .tables import Attribute
 _ANSWERS_EXPLAINED = 3
 _KINDS_EXPLAINED = 2
 _NOTABLE_SHARE = 0.15
+_RULES_EXPLAINED = 6
+_VISIBLE_CHANGE = 0.005
 
 BASIS_IN_WORDS = {
     "nothing": "nothing is known either way",
@@ -35,6 +37,7 @@ def explain(ground: GroundQuestion) -> str:
         lines.append(f"P({answer.atom}{given}) = {answer.probability:.2f} ({basis})")
         for claim in claims_of[answer.atom]:
             lines += [f"  {line}" for line in dict.fromkeys(_chain(ground, claim))]
+        lines += [f"  {line}" for line in _rule_lines(ground, answer, claims_of[answer.atom])]
     return "\n".join(lines)
 
 
@@ -56,6 +59,22 @@ def describe_cell(situation: Situation, thing: Thing, attribute: Attribute) -> l
             f"beside a prior of {prior:.2f} that counts as {EQUIVALENT_SAMPLE_SIZE:g}"
         )
     return lines
+
+
+def _rule_lines(ground: GroundQuestion, answer: Answer, claims: Sequence[Claim]) -> Iterator[str]:
+    if ground.ruling is None:
+        return
+    before = next(a for a in ground.without_rules.answer() if a.atom == answer.atom)
+    if (
+        abs(before.probability - answer.probability) < _VISIBLE_CHANGE
+        and before.basis == answer.basis
+    ):
+        return
+    rules = ground.ruling.bearing_on(c.subject for c in (*claims, *ground.question.evidence))
+    yield from (f"rule: {rule.text}" for rule in rules[:_RULES_EXPLAINED])
+    if len(rules) > _RULES_EXPLAINED:
+        yield f"and {len(rules) - _RULES_EXPLAINED} more rules"
+    yield f"without your rules: {before.probability:.2f}"
 
 
 def _chain(ground: GroundQuestion, claim: Claim) -> Iterator[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..inference import CPF, Deterministic, NoisyOr, SparseTable, Table
 from ..knowledge import AT_LOCATION, IS_A, Thing
-from .beliefs import believed, is_member, priors_of
+from .beliefs import CellSource, believed, is_member, priors_of
 from .naming import QUERY_RELATIONS
 from .situation import Situation
 from .tables import Attribute
@@ -34,12 +34,16 @@ def kind_atom(name: str) -> Atom:
 
 def atom_of(name: str, subject: Subject) -> Atom:
     if isinstance(subject, Thing):
-        return Atom(IS_A, (name, _label(subject)))
+        return Atom(IS_A, (name, state_of(subject)))
     return Atom(subject.relation, (name, f"_{subject.concept}".replace(" ", "_")))
 
 
 def model_for(
-    situation: Situation, states: Sequence[Thing], subjects: Iterable[Subject], may_be_other: bool
+    situation: Situation,
+    states: Sequence[Thing],
+    subjects: Iterable[Subject],
+    may_be_other: bool,
+    cells_of: CellSource = believed,
 ) -> Model:
     """The fragments of `subjects`, with `Kind(x)` over `states` and, last, any other kind.
 
@@ -60,7 +64,7 @@ def model_for(
             fragments.append(Fragment(atom_of("x", subject), (kind,), cpf, _X))
 
     rows = np.empty((len(attributes), len(states) + 1, 2))
-    rows[:, :-1, 1] = believed(situation, states, attributes).probabilities.T
+    rows[:, :-1, 1] = cells_of(situation, states, attributes).probabilities.T
     rows[:, -1, 1] = UNKNOWN_KIND_LEAK
     rows[..., 0] = 1 - rows[..., 1]
     for attribute, table in zip(attributes, rows, strict=True):
@@ -73,7 +77,7 @@ def model_for(
         parents = (kind, *(atom_of("x", place) for place in held))
         fragments.append(Fragment(atom_of("x", attribute), parents, cpf, _X))
 
-    values = (*map(_label, states), OTHER)
+    values = (*map(state_of, states), OTHER)
     return Model([Function("Kind", ("object",), values)], fragments, base=_DECLARATIONS)
 
 
@@ -95,5 +99,6 @@ def _inner_places(
     return needed
 
 
-def _label(thing: Thing) -> str:
+def state_of(thing: Thing) -> str:
+    """The value of `Kind(x)` that stands for a thing."""
     return "_".join([f"kind{thing.synset}", *thing.modifiers])

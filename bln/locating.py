@@ -28,10 +28,15 @@ class Place(NamedTuple):
     basis: str
 
 
-def locate(situation: Situation, thing: Thing, searched: Sequence[Attribute] = ()) -> list[Place]:
-    """The chance of finding the thing in each place not yet searched; "elsewhere" comes last."""
+def locate(
+    situation: Situation, thing: Thing, searched: Sequence[Attribute] = (), name: str | None = None
+) -> list[Place]:
+    """The chance of finding the thing in each place not yet searched; "elsewhere" comes last.
+
+    `name` is what it was called, which matters if rules are about an object of that id.
+    """
     places = _places_to_search(situation, thing)
-    probabilities, bases = given_each(situation, [thing], places, simulated)
+    probabilities, bases = given_each(situation, [thing], places, simulated, name)
     prior = np.append(probabilities[0] ** _SHARPNESS, _ELSEWHERE_WEIGHT)
     weights = EQUIVALENT_SAMPLE_SIZE * prior / prior.sum()
     basis = [Basis(code) for code in bases[0]]
@@ -50,13 +55,22 @@ def locate(situation: Situation, thing: Thing, searched: Sequence[Attribute] = (
         ):
             weights[at] = 0
 
+    if situation.experience.rules:
+        # No sighting outweighs a rule: it may rule a place out, or leave no other.
+        weights[:-1][probabilities[0] == 0] = 0
+        if (certain := weights * np.append(probabilities[0] == 1, False)).any():
+            weights = certain
+
     shares = weights / weights.sum()
     ranked = [
         Place(display_name(places[at].concept), float(shares[at]), str(basis[at]))
         for at in np.argsort(-shares[:-1], kind="stable")
         if shares[at] >= _LEAST_SHARE
     ]
-    return [*ranked, Place(ELSEWHERE, 1 - sum(p.probability for p in ranked), str(Basis.NOTHING))]
+    return [
+        *ranked,
+        Place(ELSEWHERE, max(1 - sum(p.probability for p in ranked), 0.0), str(Basis.NOTHING)),
+    ]
 
 
 def likeliest_place(situation: Situation, thing: Thing) -> str | None:

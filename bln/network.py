@@ -1,7 +1,7 @@
 """A situated network, and the questions that a robot asks of it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..common.errors import InputError
 from ..common.files import PathLike, exclusive_access
@@ -15,7 +15,7 @@ from ..knowledge import (
     concept_named,
     list_of_names,
 )
-from . import explaining, locating, saving, substitution, updating
+from . import explaining, locating, rule_editing, ruled_substitution, saving, substitution, updating
 from .answering import Answer, GroundQuestion, Result
 from .builder import build_tables
 from .knowing import Knowledge
@@ -28,6 +28,9 @@ from .situation import Memo, Situation
 from .substitution import Substitute
 from .template import parse_query
 from .updating import Observation
+
+if TYPE_CHECKING:
+    from .probcog import Exported
 
 _GROUNDINGS_KEPT = 2_000
 
@@ -51,6 +54,11 @@ class Network:
     def environment(self) -> str | None:
         return self.situation.environment
 
+    @property
+    def rules(self) -> list[str]:
+        """The user's constraints, facts and fragments, as they were typed."""
+        return [rule.text for rule in self.situation.experience.rules]
+
     def summary(self) -> dict[str, Any]:
         tables, experience = self.situation.tables, self.situation.experience
         tallies = [tally for by_kind in experience.tallies.values() for tally in by_kind.values()]
@@ -65,6 +73,7 @@ class Network:
             "observations": sum(tally.total for tally in tallies),
             "places": [place.id for place in experience.places.values()],
             "objects": [name for name, _ in experience.objects.values()],
+            "rules": self.rules,
         }
 
     def links(self) -> list[Link]:
@@ -91,7 +100,11 @@ class Network:
         concepts = [WILDCARD] if among is None else list_of_names(among)
         targets = [[literal_of(relation, "x", concept)] for concept in concepts]
         question = understand(self.situation, targets, [literal_of(IS_A, "x", name)])
-        answers = GroundQuestion(self.situation, question).answer().answers
+        questions = [question]
+        if self.situation.experience.rules:
+            # Rules link the answers, so one inference for all would round unlike `query`.
+            questions = [question._replace(targets=[target]) for target in question.targets]
+        answers = [a for q in questions for a in GroundQuestion(self.situation, q).answer()]
         return sorted(answers, key=lambda answer: -answer.probability)
 
     def explain(self, text: str) -> str:
@@ -111,15 +124,14 @@ class Network:
 
         `require` holds literals about x, such as "HasProperty(x,Metal), !HasProperty(x,Toxic)".
         """
-        return substitution.substitutes(
-            self.situation, missing, purpose, among, require, min_probability
-        )
+        finder = ruled_substitution if self.situation.experience.rules else substitution
+        return finder.substitutes(self.situation, missing, purpose, among, require, min_probability)
 
     def locate(self, name: str, searched: Iterable[str] = ()) -> list[Place]:
         """Where to look next. The probabilities sum to 1 with the last place, "elsewhere"."""
         situation = self.situation
         done = [attribute_named(situation, AT_LOCATION, p) for p in list_of_names(searched)]
-        return locating.locate(situation, thing_named(situation, name), done)
+        return locating.locate(situation, thing_named(situation, name), done, name)
 
     def scene(self, detections: Iterable[Mapping[str, Any]]) -> Scene:
         """What a detector sees, as `{"id": ..., "hypotheses": [(label, score), ...]}` each."""
@@ -146,6 +158,18 @@ class Network:
         """Name a real object: `with_object("mug_3", "mug")`."""
         return Network(updating.with_object(self.situation, name, kind))
 
+    def with_rules(self, rules: str | Iterable[str]) -> "Network":
+        """Add constraints, facts or fragments, which every later answer honours.
+
+        - a constraint: "HasProperty(x,Sharp) => !AtLocation(x,Toy_box)"
+        - a fact about a named object: "!UsedFor(knife_2,Cut)"
+        - a fragment: "P(AtLocation(x,Garage) | IsA(x,Mug)) = 0.9"
+        """
+        return Network(rule_editing.with_rules(self.situation, rules))
+
+    def without_rules(self, rules: str | Iterable[str]) -> "Network":
+        return Network(rule_editing.without_rules(self.situation, rules))
+
     def with_pack(self, pack: PathLike | Pack | None) -> "Network":
         """Rebuild from another pack (None is the starter), keeping senses and all it was told."""
         return Network(updating.with_pack(self.situation, Pack.open(pack)))
@@ -153,6 +177,23 @@ class Network:
     def save(self, path: PathLike) -> None:
         """Write the file all at once, or not at all. To change a shared file, use `update`."""
         saving.write(self.situation, path)
+
+    def export(self, path: PathLike, query: str | None = None) -> "Exported":
+        """Write XMLBIF: the whole network for one object x, or the part that a query needs."""
+        from .exporting import export
+
+        return export(self.situation, path, query)
+
+    def draw(self, query: str | None = None, format: str = "svg") -> str:
+        """The network, or one query's neighbourhood, as the text of an SVG or a DOT file."""
+        from .drawing import draw
+
+        return draw(self, query, format)
+
+    def _repr_svg_(self) -> str:
+        from .drawing import draw_svg
+
+        return draw_svg(self)
 
     def __repr__(self) -> str:
         tables = self.situation.tables

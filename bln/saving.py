@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..common.errors import FileError
+from ..common.errors import FileError, InputError
 from ..common.files import PathLike, atomic_write
 from ..common.limits import MAX_NETWORK_BYTES, check_limit
 from ..knowledge import PROFILES, RELATIONS, Basis, Pack, Profile, Support, Thing
@@ -17,6 +17,7 @@ from .graphs import add_acyclic
 from .knowing import Knowledge
 from .learning import SIMULATED_OBJECTS
 from .naming import QUERY_RELATIONS
+from .rules import MAX_RULES, Rule
 from .situation import Situation
 from .tables import Attribute, Holder, Kind, Tables
 
@@ -26,7 +27,7 @@ VERSION = 1
 _DOCUMENT, _COUNTS, _BASES = "network.json", "counts.u16", "bases.u8"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError),
-    *(ValueError, TypeError, LookupError, AttributeError, OverflowError),
+    *(ValueError, TypeError, LookupError, AttributeError, OverflowError, InputError),
 )
 
 
@@ -79,7 +80,8 @@ def _document(situation: Situation) -> dict[str, Any]:
     tables, experience = situation.tables, situation.experience
     observed = [thing for tallies in experience.tallies.values() for thing in tallies]
     owned = [thing for _, thing in experience.objects.values()]
-    things = list(dict.fromkeys([*tables.row_of, *observed, *owned]))
+    ruled = [thing for rule in experience.rules for thing in rule.things]
+    things = list(dict.fromkeys([*tables.row_of, *observed, *owned, *ruled]))
     number = {thing: at for at, thing in enumerate(things)}
     return {
         "format": FORMAT,
@@ -103,6 +105,10 @@ def _document(situation: Situation) -> dict[str, Any]:
         "tracks": sorted(
             [track, *attribute, value] for track, attribute, value in experience.tracks
         ),
+        "rules": [
+            [r.text, [number[s] if isinstance(s, Thing) else s for s in r.subjects], r.objects]
+            for r in experience.rules
+        ],
     }
 
 
@@ -173,12 +179,28 @@ def _experience(document: Any, things: list[Thing]) -> Experience:
     for at, relation, concept, true, total in document["observations"]:
         _require(_count(true) <= _count(total) and (not is_own_place(concept) or concept in named))
         tallies.setdefault(_attribute(relation, concept), {})[things[at]] = Tally(true, total)
+    objects = {_text(name).casefold(): (name, things[at]) for name, at in document["objects"]}
+    _require(len(document["rules"]) <= MAX_RULES)
+    rules = tuple(_rule(*entry, things) for entry in document["rules"])
+    for rule in rules:
+        _require(objects.keys() >= set(rule.objects))
+        _require(all(c in named for _, c in rule.attributes if is_own_place(c)))
     return Experience(
         places,
-        {_text(name).casefold(): (name, things[at]) for name, at in document["objects"]},
+        objects,
         tallies,
         frozenset((_text(t), _attribute(r, c), bool(v)) for t, r, c, v in document["tracks"]),
+        rules,
     )
+
+
+def _rule(text: Any, subjects: Any, objects: Any, things: list[Thing]) -> Rule:
+    meant = [_attribute(*s) if isinstance(s, list) else things[_count(s)] for s in subjects]
+    rule = Rule(_text(text), tuple(meant), tuple(objects))
+    _require(
+        [len(literal.atom.arguments) for literal in rule.statement.literals] == [2] * len(meant)
+    )
+    return rule
 
 
 def _find_pack(record: dict[str, str], given: PathLike | Pack | None) -> Pack | None:

@@ -13,9 +13,9 @@ from .answering import GroundQuestion, Result
 from .beliefs import believed, is_member, specific_kinds
 from .fragments import UNKNOWN_KIND_LEAK
 from .naming import thing_detected
-from .questions import Claim, read_conditions, understand
+from .questions import Claim, Question, read_conditions, understand
 from .situation import Situation
-from .template import parse_literals, parse_query
+from .template import EvidenceError, parse_literals, parse_query
 
 
 class Match(NamedTuple):
@@ -60,6 +60,26 @@ class Scene:
     def which(self, condition: str) -> list[Match]:
         """How likely each object is to meet a condition such as "UsedFor(x,Saute)", best first."""
         claims = read_conditions(self._situation, parse_literals(condition))
+        if self._situation.experience.rules:
+            matches = [
+                self._ruled_match(row, name, claims) for row, name in enumerate(self._hypotheses)
+            ]
+        else:
+            matches = self._matches(claims)
+        return sorted(matches, key=lambda match: -match.probability)
+
+    def query(self, text: str, method: str = "auto", **options: Any) -> Result:
+        """A query whose objects are the ids: `P(IsA(d1,Mug) | HasProperty(d1,Metal))`."""
+        query = parse_query(text)
+        question = understand(self._situation, [query.targets], query.evidence)
+        row_of = {str(name): row for row, name in enumerate(self._hypotheses)}
+        if strangers := [name for name in question.objects if name not in row_of]:
+            raise InputError(f"this scene has no detection with the id '{strangers[0]}'")
+        detected = {name: self._detected(row_of[name]) for name in question.objects}
+        return GroundQuestion(self._situation, question, detected).answer(method=method, **options)
+
+    def _matches(self, claims: list[Claim]) -> list[Match]:
+        """All at once, since attributes are independent given the kind."""
         chances = np.ones(len(self._states) + 1)
         bases = np.full(len(self._states), Basis.OBSERVED, dtype=np.uint8)
         for claim in {claim[1:3]: claim for claim in claims}.values():
@@ -68,26 +88,24 @@ class Scene:
             bases = np.minimum(bases, own_bases)
         unexplained = np.maximum(1 - self._shares.sum(axis=1), 0)
         probabilities = self._shares @ chances[:-1] + unexplained * chances[-1]
-        matches = [
+        return [
             Match(name, label, float(probability), str(Basis(bases[row.argmax()] if label else 0)))
             for name, label, probability, row in zip(
                 self._hypotheses, self._labels, probabilities, self._shares, strict=True
             )
         ]
-        return sorted(matches, key=lambda match: -match.probability)
 
-    def query(self, text: str, method: str = "auto", **options: Any) -> Result:
-        """A query whose objects are the ids: `P(IsA(d1,Mug) | HasProperty(d1,Metal))`."""
-        query = parse_query(text)
-        question = understand(self._situation, [query.targets], query.evidence)
-        shares = dict(zip(map(str, self._hypotheses), self._shares, strict=True))
-        if strangers := [name for name in question.objects if name not in shares]:
-            raise InputError(f"this scene has no detection with the id '{strangers[0]}'")
-        detected = {
-            name: {s: share for s, share in zip(self._states, shares[name], strict=True) if share}
-            for name in question.objects
-        }
-        return GroundQuestion(self._situation, question, detected).answer(method=method, **options)
+    def _ruled_match(self, row: int, name: Any, claims: list[Claim]) -> Match:
+        target = tuple(claim._replace(object=str(name)) for claim in claims)
+        question, detected = Question([("", target)], [], False), {str(name): self._detected(row)}
+        try:
+            result = GroundQuestion(self._situation, question, detected).answer()
+        except EvidenceError:  # The rules allow none of its labels, which must not fail the scene.
+            return Match(name, self._labels[row], 0.0, str(Basis.NOTHING))
+        return Match(name, self._labels[row], result.probability, result.basis)
+
+    def _detected(self, row: int) -> dict[Thing, float]:
+        return {s: share for s, share in zip(self._states, self._shares[row], strict=True) if share}
 
     def _by_state(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
         """The chance that a claim's subject holds of each state and, last, of any other kind."""

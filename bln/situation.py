@@ -1,6 +1,6 @@
 """Everything that one network answers from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,10 @@ class Situation:
     def findings(self) -> dict[Any, Any]:
         """A cache of what depends on the observations too, so it starts empty after each."""
         return {}
+
+    @cached_property
+    def without_rules(self) -> "Situation":
+        return replace(self, experience=replace(self.experience, rules=()))
 
     def knowledge(self, needed_for: str) -> Knowledge:
         if self.available is None:

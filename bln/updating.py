@@ -56,7 +56,7 @@ def observed(situation: Situation, observations: Iterable[Observation]) -> Situa
         situation, experience=replace(experience, tallies=tallies, tracks=all_tracks)
     )
     things = {thing for sightings in understood.values() for _, thing, _, _ in sightings}
-    return _holding(situation, things, copied)
+    return holding(situation, things, copied)
 
 
 def with_seeds(situation: Situation, words: Iterable[str]) -> Situation:
@@ -105,7 +105,7 @@ def with_place(situation: Situation, name: str, kind: str, within: str | None) -
         raise InputError(f"'{name}' already names another place in this network")
     experience = replace(experience, places={**experience.places, name.casefold(): place})
     implied = experience.implied_by(Attribute(AT_LOCATION, place.concept))
-    return _holding(replace(situation, experience=experience), (), implied)
+    return holding(replace(situation, experience=experience), (), implied)
 
 
 def with_object(situation: Situation, name: str, kind: str) -> Situation:
@@ -117,9 +117,7 @@ def with_object(situation: Situation, name: str, kind: str) -> Situation:
     if experience.objects.get(name.casefold(), (name, thing))[1] != thing:
         raise InputError(f"'{name}' already names another kind of object in this network")
     objects = {**experience.objects, name.casefold(): (name, thing)}
-    return _holding(
-        replace(situation, experience=replace(experience, objects=objects)), [thing], ()
-    )
+    return holding(replace(situation, experience=replace(experience, objects=objects)), [thing], ())
 
 
 def with_pack(situation: Situation, pack: Pack) -> Situation:
@@ -181,7 +179,7 @@ def _observed_kind(situation: Situation, claim: Claim, claims: Sequence[Claim]) 
     raise InputError(f"{claim.object} cannot be each of {names}")
 
 
-def _holding(
+def holding(
     situation: Situation, things: Iterable[Thing], attributes: Iterable[Attribute]
 ) -> Situation:
     """The situation with these things and attributes in its tables, so it answers with no pack."""
@@ -200,12 +198,13 @@ def _reseeded(situation: Situation, seeds: Mapping[str, Thing]) -> Situation:
     experience = situation.experience
     own_places = [Attribute(AT_LOCATION, concept) for concept in experience.place_of_concept]
     implied = [attribute for place in own_places for attribute in experience.implied_by(place)]
+    ruled = [attribute for rule in experience.rules for attribute in rule.attributes]
     tables = build_tables(
         seeds,
         situation.environment,
         situation.knowledge("a change of seeds"),
         situation.tables,
-        wanted=_stored_forms([*experience.tallies, *implied]),
+        wanted=_stored_forms([*experience.tallies, *implied, *ruled]),
     )
     return replace(situation, tables=tables, memo=Memo())
 

@@ -8,9 +8,10 @@ import click
 
 from . import documents, options
 from .options import Source
-from .output import print_json, print_rows, print_summary, warn
+from .output import print_json, print_rows, print_summary, printable, warn
 
 if TYPE_CHECKING:
+    from ..bln import Network
     from ..bln.probcog import Problem
 
 _fragments = click.option(
@@ -139,4 +140,31 @@ def export(subject: str | None, output: str, source: Source, as_json: bool, **fi
     print_summary(summary, as_json)
 
 
-COMMANDS = (infer, learn, export)
+@click.command()
+@click.option("--add", metavar="RULE", multiple=True, help="A rule to add. Repeatable.")
+@click.option("--remove", metavar="RULE", multiple=True, help="A rule to remove. Repeatable.")
+@options.file_to_change
+@options.pack
+@options.as_json
+def rules(add: list[str], remove: list[str], path: str, pack: str | None, as_json: bool) -> None:
+    """List a saved network's constraints, facts and fragments, or add and remove some.
+
+    \b
+    A constraint:  "HasProperty(x,Sharp) => !AtLocation(x,Toy_box)"
+    A fact:        "!UsedFor(knife_2,Cut)"
+    A fragment:    "P(AtLocation(x,Garage) | IsA(x,Mug)) = 0.9"
+    """
+    from ..bln import load, update
+
+    def change(network: "Network") -> "Network":
+        network = network.without_rules(remove) if remove else network
+        return network.with_rules(add) if add else network
+
+    held = (update(path, change, pack) if add or remove else load(path, pack)).rules
+    if as_json:
+        print_json({"rules": held})
+    else:
+        click.echo(printable("\n".join(held)) or "no rules")
+
+
+COMMANDS = (rules, infer, learn, export)

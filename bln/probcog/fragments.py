@@ -157,14 +157,14 @@ class FragmentNetwork:
     def _formula(self, formula: Formula, binding: dict[str, str]) -> Formula:
         def bound(leaf: Literal | Equal) -> Formula:
             if isinstance(leaf, Equal):
-                return Equal(binding.get(leaf.left, leaf.left), binding.get(leaf.right, leaf.right))
+                return Equal(*(binding.get(name, name) for name in leaf.sides))
             return respelt(Literal(substitute(leaf.atom, binding), leaf.value), self.functions)
 
         return map_leaves(formula, bound)
 
 
 def without_zero_rows(rows: Floats) -> tuple[Table, Deterministic | None]:
-    """A table, and which of its rows can occur: one that is all zero forbids its parents' values."""
+    """A table, and which of its rows can occur. An all-zero row forbids its parents' values."""
     possible = rows.any(axis=-1)
     if possible.all():
         return Table(rows), None

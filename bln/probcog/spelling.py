@@ -42,6 +42,6 @@ def variables_in(formula: Formula) -> tuple[str, ...]:
     names = (
         name
         for leaf in leaves_of(formula)
-        for name in (leaf.atom.arguments if isinstance(leaf, Literal) else (leaf.left, leaf.right))
+        for name in (leaf.atom.arguments if isinstance(leaf, Literal) else leaf.sides)
     )
     return tuple(dict.fromkeys(name for name in names if name[:1].islower()))

@@ -20,7 +20,7 @@ Counts = NDArray[np.int64]
 
 
 class Learnt(NamedTuple):
-    """`counts` is parallel to `model.fragments`, with None for those that were left as they were."""
+    """`counts` is parallel to `model.fragments`, with None for those that were not learnt."""
 
     model: Model
     counts: tuple[Counts | None, ...]

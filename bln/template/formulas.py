@@ -74,6 +74,10 @@ class Equal:
     left: str
     right: str
 
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self.left, self.right
+
     def __str__(self) -> str:
         return f"{_spelt(self.left)}={_spelt(self.right)}"
 

@@ -161,7 +161,10 @@ class _Grounder:
 
     def _observe(self, node: str, state: str, reason: Reason) -> None:
         if self._evidence.setdefault(node, state) != state:
-            raise UnsatisfiableError(f"{reason} contradicts {self._reasons[node]}")
+            other = self._reasons[node]
+            raise UnsatisfiableError(
+                f"{reason} contradicts {'itself' if other == reason else other}"
+            )
         self._reasons.setdefault(node, reason)
 
     def _add_atom(self, atom: Atom) -> None:

@@ -156,6 +156,7 @@ class Grounding:
                 culprits.append(str(self._reasons[name]))
             else:
                 culprits.append(f"!{name} (by the closed world)")
+        culprits = list(dict.fromkeys(culprits))
         if all_from_model and culprits:
             return UnsatisfiableError(f"no possible world satisfies {listing(culprits, ' and ')}")
         return _impossible(culprits)
