@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...common.errors import InputError
+from .replies import AsciiResponse
 
 MAX_BODY_BYTES = 1_000_000
 _TOKEN = re.compile(r"[!-~]{16,}")
@@ -83,11 +83,9 @@ class Guard:
                 raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 
-def error_response(refusal: HTTPException) -> JSONResponse:
+def error_response(refusal: HTTPException) -> AsciiResponse:
     """Every refusal has this one shape."""
-    # A message may quote half of a surrogate pair, which JSON can spell and UTF-8 cannot.
-    message = refusal.detail.encode(errors="backslashreplace").decode()
-    return JSONResponse({"error": message}, refusal.status_code, refusal.headers)
+    return AsciiResponse({"error": refusal.detail}, refusal.status_code, refusal.headers)
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,21 +1,24 @@
 """Which network answers a request, and on which threads."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 
 from ...bln import Network, Observation, build
+from ...bln.situation import Memo
 from ...knowledge import Pack
 from ..options import Source
 from .bodies import Seeds
+from .replies import AsciiResponse
 from .served import ServedFile
 
 _TRIALS_KEPT = 16
+_ANSWERS_KEPT, _LONGEST_KEPT = 5_000, 20_000
 
 
 class Networks:
@@ -30,6 +33,8 @@ class Networks:
         self._builds = ThreadPoolExecutor(2, "build")
         self._observations = ThreadPoolExecutor(1, "observation")
         self._trial = lru_cache(_TRIALS_KEPT)(self._build)
+        self._answered_by: Network | None = None
+        self._answers = Memo(_ANSWERS_KEPT)
         self.pack = Pack.open(source.pack)
         self.environment, self.profile = source.environment, source.profile or "default"
         self.file = None
@@ -45,7 +50,7 @@ class Networks:
         seeds: Seeds | None,
         question: Callable[[Network], Any],
         impromptu: Callable[..., Network] | None = None,
-    ) -> JSONResponse:
+    ) -> Response:
         """Put a question to the seeds' network, or the served one, or else an `impromptu` one."""
         if seeds is not None:
             key = tuple(seeds.words), self.environment_of(seeds)
@@ -60,10 +65,30 @@ class Networks:
         file = self._served()
         return await _respond(self._questions, lambda: question(file.current()))
 
-    async def in_build_lane(self, work: Callable[[], Any]) -> JSONResponse:
+    async def ask_once(
+        self, key: Hashable, question: Callable[[Network], Any], impromptu: Callable[..., Network]
+    ) -> Response:
+        """Like `ask` without seeds, and the answer is kept until the served network changes.
+
+        Robots ask the same things over and over, and a trip to a thread costs more than the answer.
+        """
+        network = None if self.file is None else self.file.at_hand()
+        if network is None:
+            return await self.ask(None, question, impromptu)
+        if network is not self._answered_by:
+            self._answered_by, self._answers = network, Memo(_ANSWERS_KEPT)
+        answers = self._answers
+        if key in answers:
+            return Response(answers[key], media_type=AsciiResponse.media_type)
+        response = await _respond(self._questions, lambda: question(network))
+        if len(response.body) <= _LONGEST_KEPT:
+            answers.keep(key, response.body)
+        return response
+
+    async def in_build_lane(self, work: Callable[[], Any]) -> Response:
         return await _respond(self._builds, work)
 
-    async def observe(self, observations: Sequence[Observation]) -> JSONResponse:
+    async def observe(self, observations: Sequence[Observation]) -> Response:
         file = self._served()
         return await _respond(self._observations, lambda: file.observe(observations).summary())
 
@@ -79,5 +104,5 @@ class Networks:
         return build(words, environment, pack=self.pack, profile=self.profile)
 
 
-async def _respond(lane: ThreadPoolExecutor, work: Callable[[], Any]) -> JSONResponse:
-    return JSONResponse(await asyncio.get_running_loop().run_in_executor(lane, work))
+async def _respond(lane: ThreadPoolExecutor, work: Callable[[], Any]) -> Response:
+    return AsciiResponse(await asyncio.get_running_loop().run_in_executor(lane, work))

@@ -1,10 +1,19 @@
-"""The shapes of the answers, for the OpenAPI document. Most come from the library's types."""
+"""How answers are sent, and their shapes for the OpenAPI document."""
 
+import json
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
+from starlette.responses import JSONResponse
 
 from ... import bln
+
+
+class AsciiResponse(JSONResponse):
+    """An answer may quote half of a surrogate pair, which JSON can spell and UTF-8 cannot."""
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content).encode()
 
 
 def _model_of(record: type) -> Any:

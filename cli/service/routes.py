@@ -21,13 +21,14 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
     async def query(body: bodies.Query) -> Response:
         """Answer a query, as `situated query --json` does."""
         settings = body.model_dump(include={"method", "samples", "seed"})
-        return await networks.ask(
-            body.network,
-            lambda network: network.query(
-                body.query, time_budget=QUERY_SECONDS, **settings
-            ).as_json(),
-            partial(bln.network_for_query, body.query),
-        )
+        impromptu = partial(bln.network_for_query, body.query)
+
+        def question(network: bln.Network) -> documents.Record:
+            return network.query(body.query, time_budget=QUERY_SECONDS, **settings).as_json()
+
+        if body.network is not None:
+            return await networks.ask(body.network, question)
+        return await networks.ask_once((body.query, *settings.values()), question, impromptu)
 
     @app.post("/rank", response_model=list_of(replies.Answer))
     async def rank(body: bodies.Rank) -> Response:

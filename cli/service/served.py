@@ -23,10 +23,15 @@ class ServedFile:
 
     def current(self) -> Network:
         """The network as the file has it, whoever wrote that."""
-        # An observation in progress is not acknowledged yet, so no query need wait to see it.
-        if not self._is_observing and self._read_stamp() != self._stamp:
+        if self.at_hand() is None:
             self._reload()
         return self._network
+
+    def at_hand(self) -> Network | None:
+        """The current network, unless it would have to be loaded first. This never waits."""
+        # An observation in progress is not acknowledged yet, so no query need wait to see it.
+        is_current = self._is_observing or self._read_stamp() == self._stamp
+        return self._network if is_current else None
 
     def observe(self, observations: Sequence[Observation]) -> Network:
         """Returns once they are on disk and in `current`. For one thread at a time."""

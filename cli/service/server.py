@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from .app import create_app
 from .guard import Access
 
 _KEEP_ALIVE_SECONDS = 75
+_SWITCH_SECONDS = 0.001
 
 
 def run(
@@ -33,12 +35,18 @@ def run(
         ws="none",
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
     )
-    # What is loaded by now stays. A full collection over it would stall every query in flight.
-    gc.freeze()
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        _tune_interpreter()
         name = f"[{host}]" if ":" in host else host
         announce(f"http://{name}:{listener.getsockname()[1]}")
         uvicorn.Server(config).run([listener])
+
+
+def _tune_interpreter() -> None:
+    # What is loaded by now stays. A full collection over it would stall every query in flight.
+    gc.freeze()
+    # A request takes the interpreter several times, and beside a build waits this long each time.
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def _listen(host: str, port: int) -> socket.socket:
