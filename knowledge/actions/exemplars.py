@@ -41,7 +41,7 @@ _SHARPNESS = 8.0
 def traits(things: Sequence[Thing], pack: Pack) -> Signals:
     """Size, material and kind: each [thing, 1], since they do not depend on the action."""
     mixtures = [likeness_of(thing, pack).itself for thing in things]
-    found = {}
+    found: Signals = {}
     for name, words in _TRAITS.items():
         question = pack.expectations[name]
         logs = expected(question, mixtures)[1]

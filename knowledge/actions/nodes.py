@@ -54,7 +54,7 @@ def inflections(verb: str, pack: Pack) -> list[str]:
 def _irregular_forms(pack: Pack) -> dict[str, list[str]]:
     forms: dict[str, list[str]] = {}
     prefix = f"{VERB} "
-    for line in Part(pack.folder / "wordnet.npz").strings("irregular"):
+    for line in Part(pack.tables / "wordnet.npz").strings("irregular"):
         if line.startswith(prefix):
             form, base = line.removeprefix(prefix).split("\t")
             forms.setdefault(base, []).append(form)
