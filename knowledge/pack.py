@@ -33,12 +33,12 @@ class Pack:
         self.fingerprint: str = manifest["fingerprint"]
         self.sources: dict[str, list[str]] = manifest["sources"]
         self.inputs: list[dict[str, Any]] = manifest.get("inputs", [])
-        self.tables: Path = folder / manifest.get("tables", ".")
-        self.wordnet = WordNet(Part(self.tables / "wordnet.npz"))
-        self.facts = Facts(Part(self.tables / "conceptnet.npz"))
-        self.esa = Esa(Part(self.tables / "esa.npz"), self.wordnet)
-        self.vectors = Vectors(Part(self.tables / "vectors.npz"), self.wordnet)
-        self.expectations = Expectations(Part(self.tables / "expectations.npz"), self.vectors)
+        self.files = part_files(folder, manifest.get("tables", "."))
+        self.wordnet = WordNet(Part(self.files["wordnet"]))
+        self.facts = Facts(Part(self.files["conceptnet"]))
+        self.esa = Esa(Part(self.files["esa"]), self.wordnet)
+        self.vectors = Vectors(Part(self.files["vectors"]), self.wordnet)
+        self.expectations = Expectations(Part(self.files["expectations"]), self.vectors)
 
     @staticmethod
     def open(folder: "PathLike | Pack | None" = None) -> "Pack":
@@ -53,6 +53,11 @@ class Pack:
 
     def __repr__(self) -> str:
         return f"<Pack {self.name} {self.fingerprint}>"
+
+
+def part_files(folder: Path, tables: str = ".") -> dict[str, Path]:
+    """Where each part lies. A build never changes WordNet, and keeps the rest in a subfolder."""
+    return {part: folder / ("." if part == "wordnet" else tables) / f"{part}.npz" for part in PARTS}
 
 
 @cache

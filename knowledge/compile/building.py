@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...common.files import PathLike
 from ..facts import Facts
-from ..pack import PARTS, Pack
+from ..pack import PARTS, Pack, part_files
 from ..sources.conceptnet import FactSource, open_facts
 from ..sources.reports import Progress, Report, silently
 from ..sources.wikipedia import open_articles
@@ -51,25 +51,26 @@ def build_pack(
         inputs.extend({"part": part, **report.record()} for report in reports)
 
     with drafting(Path(folder)) as draft:
-        for part in PARTS:
-            shutil.copyfile(base.tables / f"{part}.npz", draft / f"{part}.npz")
+        files = part_files(draft)
+        for part, path in files.items():
+            shutil.copyfile(base.files[part], path)
         if fact_sources:
-            _add_facts(draft, fact_sources, base, replace_facts, progress)
+            _add_facts(files, fact_sources, base, replace_facts, progress)
             credit("conceptnet", [source.report for source in fact_sources], replace_facts)
         if article_sources:
-            index = compile_esa(article_sources, Part(draft / "wordnet.npz"), progress)
-            write_part(draft / "esa.npz", index)
+            index = compile_esa(article_sources, Part(files["wordnet"]), progress)
+            write_part(files["esa"], index)
             credit("esa", [source.report for source in article_sources], replacing=True)
             credits["esa"].append(DEFINITIONS_CREDIT)
         return publish(draft, Path(folder), credits, inputs)
 
 
 def _add_facts(
-    draft: Path, sources: list[FactSource], base: Pack, replace: bool, progress: Progress
+    files: dict[str, Path], sources: list[FactSource], base: Pack, replace: bool, progress: Progress
 ) -> None:
-    facts = Part(draft / "conceptnet.npz")
+    facts = Part(files["conceptnet"])
     write_part(facts.path, compile_facts(sources, base.wordnet, None if replace else base.facts))
     progress("Finding vectors for new words", 0, None)
-    vectors = Part(draft / "vectors.npz")
+    vectors = Part(files["vectors"])
     stored = vectors.array("vectors")
     write_part(vectors.path, extended_vectors(base.vectors, stored, Facts(facts), base.facts))

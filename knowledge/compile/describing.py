@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...common.errors import FileError
-from ..pack import PARTS, Pack
+from ..pack import Pack
 from .manifest import fingerprint_of
 
 
@@ -23,13 +23,13 @@ def describe(pack: Pack) -> dict[str, Any]:
         "vectors": len(pack.vectors.terms),
         "things_with_expectations": len(pack.expectations.things),
     }
-    if fingerprint_of(pack.tables) != pack.fingerprint:
+    if fingerprint_of(pack.files) != pack.fingerprint:
         raise FileError(f"the tables in {pack.folder} have been changed: build the pack again")
     return {
         "name": pack.name,
         "folder": str(pack.folder),
         "fingerprint": pack.fingerprint,
-        "bytes": sum((pack.tables / f"{part}.npz").stat().st_size for part in PARTS),
+        "bytes": sum(path.stat().st_size for path in pack.files.values()),
         "counts": counts,
         "relations": dict(zip(facts.relation_names, by_relation, strict=True)),
         "sources": pack.sources,

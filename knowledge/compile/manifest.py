@@ -12,17 +12,17 @@ from typing import Any
 
 from ...common.errors import FileError
 from ...common.files import atomic_write, exclusive_access
-from ..pack import FORMAT, MANIFEST, PARTS, STARTER, VERSION, Pack
+from ..pack import FORMAT, MANIFEST, STARTER, VERSION, Pack, part_files
 
 _OWN_FOLDER = re.compile(r"tables-[0-9a-f]{16}|\.draft-\w+")
-_UNFINISHED_MANIFEST = re.compile(r"\.[0-9a-f]{32}\.tmp")
+_OWN_FILE = re.compile(r"wordnet\.npz|\.[0-9a-f]{32}\.tmp")
 
 
-def fingerprint_of(tables: Path) -> str:
+def fingerprint_of(files: dict[str, Path]) -> str:
     """Networks know their pack by this."""
     digest = hashlib.sha256()
-    for part in sorted(PARTS):
-        digest.update((tables / f"{part}.npz").read_bytes())
+    for part in sorted(files):
+        digest.update(files[part].read_bytes())
     return digest.hexdigest()[:16]
 
 
@@ -38,7 +38,7 @@ def write_manifest(
         "format": FORMAT,
         "version": VERSION,
         "name": name,
-        "fingerprint": fingerprint_of(folder / tables),
+        "fingerprint": fingerprint_of(part_files(folder, tables)),
         "tables": tables,
         "sources": sources,
         "inputs": list(inputs),
@@ -89,10 +89,11 @@ def publish(
     Tables lie under their fingerprint, so a program that still has the old pack open gets an
     error from them, and never a mixture of two packs.
     """
-    tables = folder / f"tables-{fingerprint_of(draft)}"
+    drafts = part_files(draft)
+    tables = folder / f"tables-{fingerprint_of(drafts)}"
     tables.mkdir(exist_ok=True)
-    for part in draft.iterdir():
-        part.replace(tables / part.name)
+    for part, path in part_files(folder, tables.name).items():
+        drafts[part].replace(path)
     write_manifest(folder, folder.resolve().name, sources, inputs, tables.name)
     for old in folder.iterdir():
         if _OWN_FOLDER.fullmatch(old.name) and old not in (tables, draft.parent):
@@ -101,4 +102,4 @@ def publish(
 
 
 def _is_left_by_a_build(path: Path) -> bool:
-    return bool(_OWN_FOLDER.fullmatch(path.name) or _UNFINISHED_MANIFEST.fullmatch(path.name))
+    return bool(_OWN_FOLDER.fullmatch(path.name) or _OWN_FILE.fullmatch(path.name))
