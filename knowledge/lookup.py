@@ -37,13 +37,13 @@ class Lookup:
         self._pack = pack
 
     def candidates(self, thing: Thing, relation: str) -> list[str]:
-        return sorted(self._paths(thing, relation))
+        return sorted(_paths(thing, relation, self._pack))
 
     def score(self, things: Sequence[Thing], relation: str, concepts: Sequence[str]) -> Scores:
         strengths = np.zeros((len(things), len(concepts)))
         bases = np.zeros(strengths.shape, dtype=np.uint8)
         column_of = {concept: column for column, concept in enumerate(concepts)}
-        found = [self._paths(thing, relation) for thing in things]
+        found = [_paths(thing, relation, self._pack) for thing in things]
         for row, paths in enumerate(found):
             for concept in paths.keys() & column_of.keys():
                 cell, nearest = (row, column_of[concept]), paths[concept][0]
@@ -60,37 +60,41 @@ class Lookup:
         scores = Scores(strengths, bases, support)
         return with_taxonomy(scores, things, concepts, self._pack) if relation == IS_A else scores
 
-    def _paths(self, thing: Thing, relation: str) -> dict[str, list[Path]]:
-        """By concept, the nearest first."""
-        pack = self._pack
-
-        def usable(facts: Iterable[Fact]) -> list[Fact]:
-            return [f for f in facts if f.relation == relation and is_clean_word(f.end, pack)]
-
-        paths = [
-            Path((fact,), distance)
-            for synset, distance in kinds_above(thing, pack.wordnet).items()
-            for fact in usable(best_fitting_facts(synset, pack))
-        ]
-        if relation == AT_LOCATION:
-            paths += [
-                Path((first, second), distance)
-                for (first,), distance in paths
-                for second in usable(pack.facts.about(first.end))
-                if min(first.weight, second.weight) >= _FIRM
-            ]
-        by_concept: dict[str, list[Path]] = {}
-        for path in paths:
-            by_concept.setdefault(concept_named(relation, path.facts[-1].end, pack), []).append(
-                path
-            )
-        return by_concept
-
     def _strength(self, paths: list[Path]) -> float:
         """The strongest path that comes before any denial."""
         asserted = takewhile(lambda path: path.facts[0].weight > 0, paths)
         strengths = (math.prod(_likelihood(f, self._pack) for f in path.facts) for path in asserted)
         return max(strengths, default=0.0)
+
+
+@lru_cache(maxsize=5_000)
+def _paths(thing: Thing, relation: str, pack: Pack) -> dict[str, list[Path]]:
+    """By concept, the nearest first."""
+    paths = [
+        Path((fact,), distance)
+        for synset, distance in kinds_above(thing, pack.wordnet).items()
+        for fact in _usable(best_fitting_facts(synset, pack), relation, pack)
+    ]
+    if relation == AT_LOCATION:
+        paths += [
+            Path((first, second), distance)
+            for (first,), distance in paths
+            if first.weight >= _FIRM
+            for second in _firm_holders(first.end, pack)
+        ]
+    by_concept: dict[str, list[Path]] = {}
+    for path in paths:
+        by_concept.setdefault(concept_named(relation, path.facts[-1].end, pack), []).append(path)
+    return by_concept
+
+
+@lru_cache(maxsize=20_000)
+def _firm_holders(place: str, pack: Pack) -> list[Fact]:
+    return _usable((f for f in pack.facts.about(place) if f.weight >= _FIRM), AT_LOCATION, pack)
+
+
+def _usable(facts: Iterable[Fact], relation: str, pack: Pack) -> list[Fact]:
+    return [fact for fact in facts if fact.relation == relation and is_clean_word(fact.end, pack)]
 
 
 @lru_cache(maxsize=100_000)

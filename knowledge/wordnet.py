@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,6 +28,9 @@ _ENDINGS = {
     ),
     ADJECTIVE: (),
 }
+
+# A build asks about the same few words thousands of times. No caller changes a result.
+_remembered = lru_cache(maxsize=100_000)
 
 
 class Link(IntEnum):
@@ -97,6 +100,7 @@ class WordNet:
     def __len__(self) -> int:
         return len(self._categories)
 
+    @_remembered
     def _spellings(self, name: str) -> list[int]:
         """The lemmas that differ from `name` in spaces and punctuation only, the closest first."""
         key = squeezed(name)
@@ -110,6 +114,7 @@ class WordNet:
             key=lambda at: (self.lemmas[at] != name, plain(self.lemmas[at]) != name),
         )
 
+    @_remembered
     def tag_counts(self, lemma: str, pos: str = NOUN) -> dict[Synset, int]:
         """A lemma's senses, in WordNet's order, with how often each was seen in tagged text."""
         counts: dict[Synset, int] = {}
@@ -127,6 +132,7 @@ class WordNet:
                     counts.setdefault(synset, count)
         return counts
 
+    @_remembered
     def senses(self, lemma: str, pos: str = NOUN) -> list[Synset]:
         """The senses of an uninflected word or phrase. An empty `pos` takes any part of speech."""
         return list(self.tag_counts(lemma, pos))
@@ -168,6 +174,7 @@ class WordNet:
         senses, number = self.senses(match[1].lower().replace("_", " ")), int(match[2])
         return senses[number - 1] if 1 <= number <= len(senses) else None
 
+    @_remembered
     def synonyms(self, synset: Synset) -> list[str]:
         return [plain(self.lemmas[at]) for at in self._members[synset]]
 
@@ -179,6 +186,7 @@ class WordNet:
         """Whether this is a named individual or a genus, not a common noun."""
         return bool(self._proper[synset])
 
+    @_remembered
     def gloss_words(self, synset: Synset) -> list[str]:
         return [self.lemmas[at] for at in self._glosses[synset]]
 
@@ -186,6 +194,7 @@ class WordNet:
         """The verbs that the definition gives as a purpose: "used for ...", "serves to ..."."""
         return [self.lemmas[at] for at in self._purposes[synset]]
 
+    @_remembered
     def linked(self, synset: Synset, link: Link) -> list[Synset]:
         span = self._links.span(synset)
         return self._links.values[span][self._link_types[span] == link.value].tolist()

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..actions.signals import pattern_signals
 from ..coefficients import Coefficients, Signals, fitted, logistic
-from ..concepts import IS_A
+from ..concepts import IS_A, USED_FOR
 from ..natures import is_hazard
 from ..pack import Pack
 from ..scores import MOST_FACTS, Basis, Scores, Support
@@ -28,7 +29,9 @@ _SIGNALS_SHOWN = 3
 
 def signals_for(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
     """Each signal, as an array that broadcasts to [thing, concept]."""
+    patterns = pattern_signals(things, concepts, pack) if concepts.relation == USED_FOR else {}
     return {
+        **patterns,
         **expectation_signals(things, concepts, pack),
         **stated_signals(things, concepts, pack),
         **structure_signals(things, concepts, pack),

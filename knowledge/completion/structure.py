@@ -32,6 +32,7 @@ def structure_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -
     }
     if concepts.relation == AT_LOCATION:
         signals["direction.reversed"] = _holds_the_place(things, concepts, pack)
+        signals.update(_roominess(things, concepts, pack))
     elif concepts.relation == USED_FOR:
         signals["direction.acted_on"] = _acted_on(things, keys, pack)
     elif concepts.relation == IS_A:
@@ -63,6 +64,24 @@ def _holds_the_place(things: Sequence[Thing], concepts: Concepts, pack: Pack) ->
         if words := [question.column_of[name] for name in names if name in question.column_of]:
             reversed_logs[at, known] = logs[:, words].max(axis=1)
     return np.maximum(reversed_logs + 6, 0)
+
+
+def _roominess(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
+    """A place holds more things than what is in it does: a shelf more than a book."""
+    facts = pack.facts
+    names = [pack.wordnet.synonyms(thing.synset)[:2] for thing in things]
+    held = np.log1p([[max(facts.count_pointing_at(n, AT_LOCATION) for n in own)] for own in names])
+    stated = np.zeros((len(things), len(concepts)), dtype=np.float32)
+    for column, wording in enumerate(concepts.wordings):
+        holders = _holders_stated(wording.name, pack)
+        stated[:, column] = [max(holders.get(name, 0.0) for name in own) for own in names]
+    return {"direction.holds": held, "direction.stated": np.log1p(stated)}
+
+
+@lru_cache(maxsize=20_000)
+def _holders_stated(term: str, pack: Pack) -> dict[str, float]:
+    facts = pack.facts.about(term)
+    return {f.end: f.weight for f in facts if f.relation == AT_LOCATION and f.weight > 0}
 
 
 def _acted_on(things: Sequence[Thing], verbs: Sequence[str], pack: Pack) -> np.ndarray:
