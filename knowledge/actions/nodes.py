@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import lru_cache
 
 from ..pack import Pack
-from ..storage import Part, position
+from ..storage import position
 from ..things import Thing
 from ..wordnet import VERB
 
@@ -54,8 +54,7 @@ def inflections(verb: str, pack: Pack) -> list[str]:
 def _irregular_forms(pack: Pack) -> dict[str, list[str]]:
     forms: dict[str, list[str]] = {}
     prefix = f"{VERB} "
-    for line in Part(pack.tables / "wordnet.npz").strings("irregular"):
-        if line.startswith(prefix):
-            form, base = line.removeprefix(prefix).split("\t")
-            forms.setdefault(base, []).append(form)
+    for key, base in pack.wordnet._irregular.items():
+        if key.startswith(prefix):
+            forms.setdefault(base, []).append(key.removeprefix(prefix))
     return forms
