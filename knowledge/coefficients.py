@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ FILE = Path(__file__).parent / "coefficients.json"
 
 SENSE_ALONE, SENSE_IN_CONTEXT, SUBSTITUTE = "sense alone", "sense in context", "substitute"
 
+AFFINITY = "affinity.learnt"
+
 Signals = dict[str, np.ndarray]
 """By name, such as `stated.weight`. The part before the dot is the signal's family."""
 
@@ -22,6 +24,7 @@ class Weighing:
     """Log odds from signals: a weighted sum, plus one hidden layer for how they interact.
 
     Signals are measured from their `typical` values. `hidden` is [signal, unit], and may be empty.
+    So may the `axes` [thing or concept, dimension, axis], from which the signal `AFFINITY` comes.
     """
 
     signals: list[str]
@@ -31,11 +34,19 @@ class Weighing:
     hidden: np.ndarray
     hidden_bias: np.ndarray
     hidden_slopes: np.ndarray
+    axes: np.ndarray = field(default_factory=lambda: np.zeros((2, 0, 0), dtype=np.float32))
 
     @staticmethod
     def from_json(figures: Mapping[str, Any]) -> "Weighing":
         arrays = {k: np.array(v, dtype=np.float32) for k, v in figures.items() if k != "signals"}
         return Weighing(figures["signals"], **arrays)
+
+    def affinity(self, things: np.ndarray, concepts: np.ndarray) -> np.ndarray:
+        """How well each sort of thing goes with each sort of concept, from their term vectors.
+
+        A cosine cannot learn that appliances are heavy, since the two words are not alike.
+        """
+        return with_constant(things) @ self.axes[0] @ (with_constant(concepts) @ self.axes[1]).T
 
     def log_odds(self, signals: Signals) -> np.ndarray:
         return self.weigh(self.departures(signals))
@@ -78,6 +89,11 @@ def fitted() -> Coefficients:
     """The weighing for senses, for each relation, and for substitutes."""
     document = json.loads(FILE.read_text(encoding="utf-8"))
     return {name: Weighing.from_json(figures) for name, figures in document.items()}
+
+
+def with_constant(vectors: np.ndarray) -> np.ndarray:
+    """One more dimension, through which a thing or a concept can count on its own."""
+    return np.hstack([vectors, np.full((len(vectors), 1), 0.3, dtype=np.float32)])
 
 
 def family_of(signal: str) -> str:

@@ -17,7 +17,7 @@ from fitting import FOLDS, Examples, fold_of
 from situated.bln import Network
 from situated.cli.output import print_rows
 from situated.knowledge import RELATIONS, Pack, Profile
-from situated.knowledge.coefficients import SUBSTITUTE, Coefficients, family_of
+from situated.knowledge.coefficients import AFFINITY, SUBSTITUTE, Coefficients, family_of
 from situated.knowledge.profiles import default_profile
 from situated.scenarios import BUILT_IN, read_labels
 from situated.scenarios.evaluation import evaluate_with
@@ -66,13 +66,15 @@ def ablation(examples: dict[str, Examples]) -> Iterable[dict[str, object]]:
         for fold in range(2):
             weighing = fit(model, own.without(fold, family))
             rows = (own.folds == fold) & np.isin(own.sets, ("scenes", "contrasts", "cases"))
-            log_odds = weighing.log_odds(dict(zip(own.signals, own.values[rows].T, strict=True)))
+            log_odds = own.without(family=family).log_odds(weighing)[rows]
             total += np.logaddexp(0, np.where(own.labels[rows], -log_odds, log_odds)).sum()
         return total
 
     models = (*RELATIONS, SUBSTITUTE)
     whole = {model: loss(model, None) for model in models}
     families = {model: set(map(family_of, examples[model].signals)) for model in models}
+    for relation in RELATIONS:
+        families[relation].add(family_of(AFFINITY))
     for family in sorted(set().union(*families.values())):
         rises = {m: 100 * (loss(m, family) / whole[m] - 1) for m in models if family in families[m]}
         yield {"without": family, **{m: f"{rises[m]:+.1f}" if m in rises else None for m in models}}

@@ -24,6 +24,7 @@ from situated.knowledge import (
     read_name,
 )
 from situated.knowledge.coefficients import SENSE_ALONE, SENSE_IN_CONTEXT
+from situated.knowledge.completion.likeness import likeness_of
 from situated.knowledge.completion.source import signals_for
 from situated.knowledge.completion.wording import Concepts
 from situated.knowledge.senses import prior_signals, sense_signals
@@ -69,18 +70,19 @@ def sense_examples(gold: Path, pack: Pack) -> dict[str, Examples]:
 def fact_examples(gold: Path, pack: Pack) -> dict[str, Examples]:
     sets = [("scenes", scene.cells, scene.environment) for scene in scenes()]
     sets += [(name, read_labels(gold / f"{name}.tsv").cells, None) for name in GOLD_FACTS]
-    sets.append(("contrasts", read_labels(LABELS / "contrasts.tsv").cells, None))
+    sets += [("contrasts", read_labels(p).cells, None) for p in sorted(LABELS.glob("contrasts*"))]
     examples = defaultdict(list)
     for name, cells, environment in sets:
-        for cell, signals in cell_signals(cells, environment, pack):
-            examples[cell.relation].append(Example(signals, cell.label, cell.object, name))
+        for cell, signals, vectors in cell_signals(cells, environment, pack):
+            example = Example(signals, cell.label, cell.object, name, vectors=vectors)
+            examples[cell.relation].append(example)
     return {relation: Examples.of(own) for relation, own in examples.items()}
 
 
 def cell_signals(
     cells: Sequence[Cell], environment: str | None, pack: Pack
-) -> Iterator[tuple[Cell, dict[str, float]]]:
-    """The signals of each cell that the taxonomy does not settle."""
+) -> Iterator[tuple[Cell, dict[str, float], Sequence[np.ndarray]]]:
+    """The signals and term vectors of each cell that the taxonomy does not settle."""
     words = _readable([cell.object for cell in cells], pack)
     if environment is None:
         things = {word: likeliest_thing(word, pack) for word in words}
@@ -98,7 +100,8 @@ def cell_signals(
             settled = named_hypernyms(things[cell.object], pack) if relation == IS_A else ()
             if cell.concept in names and names[cell.concept] not in settled:
                 at = row_of[cell.object], column_of[cell.concept]
-                yield cell, {name: grid[at] for name, grid in grids.items()}
+                vectors = likeness_of(things[cell.object], pack).vector, concepts.vectors[at[1]]
+                yield cell, {name: grid[at] for name, grid in grids.items()}, vectors
 
 
 def substitution_examples(pack: Pack, profile: Profile) -> Examples:

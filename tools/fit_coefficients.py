@@ -11,19 +11,20 @@ from pathlib import Path
 
 import numpy as np
 from examples import fact_examples, sense_examples, substitution_examples
-from fitting import Examples, fit_choices, fit_labels
+from fitting import Examples, fit_choices, fit_facts, fit_labels
 
 from situated.knowledge import RELATIONS, Pack
 from situated.knowledge.coefficients import FILE, SUBSTITUTE, Coefficients, Weighing
 from situated.knowledge.profiles import default_profile
 
-SET_WEIGHTS = {"scenes": 1, "contrasts": 2, "twc": 1, "coat": 1, "forbes": 0.3, "housekeep": 0.7}
-HIDDEN_UNITS = 24
+OWN = {"scenes": 1, "contrasts": 2}
+PUBLIC = {"twc": 3, "coat": 3, "forbes": 0.5, "housekeep": 3}
+OWN_SHARE = 0.7
 
 
 def fit(model: str, examples: Examples) -> Weighing:
     if model in RELATIONS:
-        return fit_labels(examples, SET_WEIGHTS, HIDDEN_UNITS)
+        return fit_facts(examples, OWN, PUBLIC, OWN_SHARE)
     return fit_labels(examples, {"cases": 1}) if model == SUBSTITUTE else fit_choices(examples)
 
 

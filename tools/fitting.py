@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,11 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from situated.knowledge import plain_name
-from situated.knowledge.coefficients import Weighing, family_of
+from situated.knowledge.coefficients import AFFINITY, Weighing, family_of, with_constant
 
 FOLDS = 5
-_SLOPE_PENALTY = 2.0
+_HIDDEN_UNITS, _AXES = 16, 16
+_SLOPE_PENALTY, _UNIT_PENALTY, _AXIS_PENALTY = 2.0, 25.0, 2.0
 
 
 def fold_of(name: str) -> int:
@@ -23,13 +24,17 @@ def fold_of(name: str) -> int:
 
 
 class Example(NamedTuple):
-    """`name` decides the fold. Examples that share a `choice` compete, and one is picked."""
+    """`name` decides the fold. Examples that share a `choice` compete, and one is picked.
+
+    A fact has the term `vectors` of its thing and its concept.
+    """
 
     signals: dict[str, float]
     label: bool
     name: str
     set: str
     choice: int = -1
+    vectors: Sequence[np.ndarray] = ((), ())
 
 
 @dataclass
@@ -40,22 +45,31 @@ class Examples:
     names: np.ndarray
     sets: np.ndarray
     choices: np.ndarray
+    vectors: np.ndarray
     folds: np.ndarray
 
     @staticmethod
     def of(examples: Sequence[Example]) -> "Examples":
         signals = sorted(examples[0].signals)
         values = np.array([[e.signals[name] for name in signals] for e in examples], np.float32)
-        labels, names, sets, choices = (np.array(c) for c in list(zip(*examples, strict=True))[1:])
+        columns = [np.array(column) for column in list(zip(*examples, strict=True))[1:]]
         folds = np.array([fold_of(example.name) for example in examples])
-        return Examples(signals, values, labels, names, sets, choices, folds)
+        return Examples(signals, values, *columns, folds)
 
     def without(self, fold: int | None = None, family: str | None = None) -> "Examples":
         rows = self.folds != fold
         kept = [at for at, name in enumerate(self.signals) if family_of(name) != family]
-        columns = (self.labels, self.names, self.sets, self.choices, self.folds)
+        columns = (self.labels, self.names, self.sets, self.choices, self.vectors, self.folds)
         values = self.values[np.ix_(rows, kept)]
-        return Examples([self.signals[at] for at in kept], values, *(c[rows] for c in columns))
+        left = Examples([self.signals[at] for at in kept], values, *(c[rows] for c in columns))
+        return replace(left, vectors=0 * left.vectors) if family == family_of(AFFINITY) else left
+
+    def log_odds(self, weighing: Weighing) -> np.ndarray:
+        signals = dict(zip(self.signals, self.values.T, strict=True))
+        if weighing.axes.size:
+            things, concepts = (with_constant(self.vectors[:, at]) for at in (0, 1))
+            signals[AFFINITY] = (things @ weighing.axes[0] * (concepts @ weighing.axes[1])).sum(1)
+        return weighing.log_odds(signals)
 
     def standardised(self) -> np.ndarray:
         return (self.values - self.values.mean(axis=0)) / self._scales
@@ -95,40 +109,73 @@ def fit_choices(examples: Examples) -> Weighing:
 
 
 def fit_labels(
-    examples: Examples, set_weights: dict[str, float], units: int = 0, penalty: float = 10.0
+    examples: Examples,
+    set_weights: dict[str, float],
+    units: int = 0,
+    axes: int = 0,
+    offsets: np.ndarray | float = 0.0,
 ) -> Weighing:
-    """Logistic regression, with `units` hidden units whose weights `penalty` holds down.
+    """Logistic regression, with `units` hidden units and an affinity along `axes` axes.
 
     In some sets 0 means only "unlisted", and each has its own share of true cells. So each set has
     its own intercept, and the one that is kept is the first set's, in which every cell is judged.
+    The `offsets` are added to each example's log odds, and are no part of the result.
     """
     used = np.isin(examples.sets, list(set_weights))
     values, labels = examples.standardised()[used], examples.labels[used]
+    offsets = np.broadcast_to(offsets, used.shape)[used]
     set_of = np.array([list(set_weights).index(name) for name in examples.sets[used]])
     weights = np.array(list(set_weights.values()), dtype=np.float32)[set_of]
+    things, concepts = (with_constant(examples.vectors[used, at]).astype("f") for at in (0, 1))
     width = values.shape[1]
-    sizes = (width, len(set_weights), width * units, units, units)
-    penalties = np.repeat((_SLOPE_PENALTY, 1e-3, penalty, 0.1, penalty), sizes)
+    shapes = (width, len(set_weights), (width, units), units, units, (2, things.shape[1], axes))
+    sizes = [np.prod(shape) for shape in shapes]
+    penalties = (_SLOPE_PENALTY, 1e-3, _UNIT_PENALTY, 0.1, _UNIT_PENALTY, _AXIS_PENALTY)
+    penalties = np.repeat(penalties, sizes)
 
     def unpacked(flat: np.ndarray) -> list[np.ndarray]:
         parts = np.split(flat.astype(np.float32), np.cumsum(sizes)[:-1])
-        parts[2] = parts[2].reshape(width, units)
-        return parts
+        return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        slopes, biases, hidden, hidden_bias, hidden_slopes = unpacked(flat)
+        slopes, biases, hidden, hidden_bias, hidden_slopes, both_axes = unpacked(flat)
         active = np.tanh(values @ hidden + hidden_bias)
-        log_odds = values @ slopes + biases[set_of] + active @ hidden_slopes
-        errors = weights * (expit(log_odds) - labels)
+        left, right = things @ both_axes[0], concepts @ both_axes[1]
+        log_odds = offsets + values @ slopes + biases[set_of] + active @ hidden_slopes
+        log_odds = log_odds + (left * right).sum(axis=1)
+        errors = (weights * (expit(log_odds) - labels)).astype(np.float32)
         inner = np.outer(errors, hidden_slopes) * (1 - active**2)
         gradient = (
             *(errors @ values, np.bincount(set_of, errors, len(biases))),
-            *((values.T @ inner).ravel(), inner.sum(axis=0), errors @ active),
+            *(values.T @ inner, inner.sum(axis=0), errors @ active),
+            *(things.T @ (errors[:, None] * right), concepts.T @ (errors[:, None] * left)),
         )
         value = weights @ np.logaddexp(0, np.where(labels, -log_odds, log_odds), dtype=float)
-        return value + penalties @ flat**2 / 2, np.concatenate(gradient) + penalties * flat
+        flat_gradient = np.concatenate([part.ravel() for part in gradient])
+        return value + penalties @ flat**2 / 2, flat_gradient + penalties * flat
 
-    start = np.random.default_rng(0).normal(0, 0.15, sum(sizes))
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 250}).x
-    slopes, biases, *layer = unpacked(best)
-    return examples.weighing(slopes, biases[0], *layer)
+    start = np.random.default_rng(0).normal(0, 0.1, sum(sizes))
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
+    slopes, biases, *layer, both_axes = unpacked(best)
+    return replace(examples.weighing(slopes, biases[0], *layer), axes=both_axes)
+
+
+def fit_facts(
+    examples: Examples, own: dict[str, float], public: dict[str, float], share: float
+) -> Weighing:
+    """Everything from the `own` sets, of which `share` is kept; then the slopes again, from all.
+
+    So the `public` sets, which are not ours to reproduce, move only one figure for each signal.
+    """
+    rich = fit_labels(examples, own, _HIDDEN_UNITS, _AXES)
+    rich = replace(
+        rich,
+        signals=[*rich.signals, AFFINITY],
+        typical=np.append(rich.typical, 0),
+        slopes=np.append(0 * rich.slopes, share),
+        bias=np.zeros(()),
+        hidden=np.pad(rich.hidden, ((0, 1), (0, 0))),
+        hidden_slopes=share * rich.hidden_slopes,
+    )
+    plain = fit_labels(examples, own | public, offsets=examples.log_odds(rich))
+    return replace(rich, slopes=np.append(plain.slopes, share), bias=plain.bias)

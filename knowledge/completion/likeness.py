@@ -1,5 +1,6 @@
 """Where a thing lies among the everyday things that the pack has expectations of."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,6 +54,10 @@ def likeness_of(thing: Thing, pack: Pack) -> Likeness:
             shares[row] = shares.get(row, 0.0) + left * weight
     itself = Mixture(np.array(list(shares)), np.array(list(shares.values()), dtype=np.float32))
     return Likeness(vector, itself, neighbours)
+
+
+def vectors_of(things: Sequence[Thing], pack: Pack) -> np.ndarray:
+    return np.array([likeness_of(thing, pack).vector for thing in things])
 
 
 def is_everyday(thing: Thing, pack: Pack) -> bool:

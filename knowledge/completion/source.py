@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..actions.signals import pattern_signals
-from ..coefficients import Coefficients, Signals, fitted, logistic
+from ..coefficients import AFFINITY, Coefficients, Signals, fitted, logistic
 from ..concepts import IS_A, USED_FOR
 from ..natures import is_hazard
 from ..pack import Pack
@@ -14,7 +14,7 @@ from ..taxonomy import with_taxonomy
 from ..things import Thing
 from .candidates import candidates_for
 from .expected import expectation_signals
-from .likeness import is_everyday
+from .likeness import is_everyday, vectors_of
 from .rules import rulings
 from .stated import said_of, sources_of, stated_signals, supporting
 from .structure import structure_signals
@@ -50,6 +50,7 @@ class Completion:
         pack, weighing = self._pack, self._coefficients[relation]
         compared = Concepts.with_rivals(relation, tuple(concepts), pack)
         signals = signals_for(things, compared, pack)
+        signals[AFFINITY] = weighing.affinity(vectors_of(things, pack), compared.vectors)
         departures = weighing.departures(signals)
         strengths = logistic(weighing.weigh(departures))
         bases = self._bases(things, compared, signals, strengths)

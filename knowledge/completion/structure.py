@@ -11,14 +11,14 @@ from ..pack import Pack
 from ..taxonomy import kinds_above
 from ..things import Thing, is_physical
 from ..wordnet import VERB
-from .likeness import likeness_of, row_of_word
+from .likeness import row_of_word, vectors_of
 from .wording import Concepts
 
 _NEVER = -11.0
 
 
 def structure_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
-    vectors = np.array([likeness_of(thing, pack).vector for thing in things])
+    vectors = vectors_of(things, pack)
     keys = [wording.key for wording in concepts.wordings]
     mentions = [pack.facts.count_pointing_at(key, concepts.relation) for key in keys]
     signals = {
