@@ -31,10 +31,10 @@ HANDLING = _words(
 """Actions that move a thing about, and do not use it."""
 
 _FILLERS = _words("is a an the be type kind class of has have very my p")
-_ABILITY = _words(
+_BETWEEN_THINGS = _words("fits compatible requires required needs needed uses supports")
+_ABILITY = _BETWEEN_THINGS | _words(
     "can able capable capability capabilities affords afford affordance for suitable suited suits "
-    "works function purpose use used fits compatible supports provides enables serves "
-    "requires required needs needed uses"
+    "works function purpose use used provides enables serves"
 )
 _ABILITY_FILLERS = _words("to as good usable useful do perform performs task action tool")
 _PREPOSITIONS = _words("at in on inside into onto with from by to under near using")
@@ -116,6 +116,14 @@ def is_kind_link(task: Task, predicate: str) -> bool:
     words = task.words(predicate)
     is_named_so = words in (["is", "a"], ["is"]) or not _CLASSIFYING.isdisjoint(words)
     return is_named_so and len(task.signatures[predicate]) == 2 and predicate not in task.changing
+
+
+def takes_a_label(task: Task, predicate: str) -> bool:
+    """Whether its second argument is a kind, a use, a material or a property, and not a thing."""
+    words = content(task.words(predicate))
+    is_for_uses = _ABILITY_FILLERS.union(_ABILITY - _BETWEEN_THINGS).issuperset(words)
+    is_for_traits = "property" in words or "made" in words or "material" in words
+    return is_kind_link(task, predicate) or (_is_ability(words) and is_for_uses) or is_for_traits
 
 
 def content(words: Sequence[str]) -> list[str]:

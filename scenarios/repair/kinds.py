@@ -11,9 +11,9 @@ from .conventions import (
     PLACE_CLASSES,
     Sense,
     content,
-    is_kind_link,
     label_words,
     sense_of,
+    takes_a_label,
 )
 from .task import Atom, Task
 
@@ -30,8 +30,11 @@ class Kinds:
 
     @cached_property
     def labels(self) -> set[str]:
-        """Objects that stand for a kind, as `pan` does in `(is-a pan1 pan)`."""
-        return {fact[2] for fact in self._task.facts if is_kind_link(self._task, fact[0])}
+        """Objects that stand for an idea: the last of `(is-a pan1 pan)` or `(used-for ?x mop)`."""
+        task = self._task
+        atoms = [*task.facts, *(need for slot in task.slots for need in slot.needs)]
+        labels = {atom[2] for atom in atoms if len(atom) == 3 and takes_a_label(task, atom[0])}
+        return labels - {fact[1] for fact in task.facts if fact[1:] and fact[0] in task.changing}
 
     @cached_property
     def of_object(self) -> dict[str, str]:
@@ -104,7 +107,7 @@ class Kinds:
         return found
 
     def _noun(self, words: Sequence[str]) -> str | None:
-        """The words as a physical thing's name, less a tag at either end: `pan-left`, `ikea-pot`."""
+        """The words as a thing's name, less a tag at either end: `pan-left`, `ikea-pot`."""
         size = len(words)
         for start, stop in dict.fromkeys([(0, size), (0, size - 1), (1, size)]):
             phrase = " ".join(words[start:stop])

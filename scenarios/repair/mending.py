@@ -105,7 +105,7 @@ class Mender:
         return found
 
     def _searches(self, look_elsewhere: bool) -> Iterator[Team]:
-        """Finding the thing itself. Once it has failed to be where it should, that is a long shot."""
+        """Finding the thing itself. Once it was not where it should be, that is a long shot."""
         name = self._missing.name
         for placement in self._whereabouts if name in self._task.type_of else []:
             if look_elsewhere or not self._stated or placement.place.probability >= _LIKELY:

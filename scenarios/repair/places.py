@@ -96,7 +96,7 @@ class Places:
         return not PLACE_CLASSES.isdisjoint(self._task.words(predicate))
 
     def _rarity(self, option: Atom) -> tuple[bool, int, int]:
-        """Prefer what other things at that place have, so `(at ? shelf)` to `(robot-at ? shelf)`."""
+        """Prefer what other things there have, so `(at ? shelf)` to `(robot-at ? shelf)`."""
         same = [
             f for f, it in self._placing.items() if f[0] == option[0] and it in self._sense.kinds
         ]

@@ -97,7 +97,7 @@ class Proposals:
         return changes
 
     def permits(self, team: Team, action: str, position: int | None, name: str) -> bool:
-        """Whether a plan may put an object in a slot. The changed problem alone would allow more."""
+        """Whether a plan may put an object in a slot. The changed problem would allow more."""
         stand_in = next((s for s in team if s.name == name), None)
         if name in self.missing.names:
             return stand_in is not None
@@ -108,7 +108,7 @@ class Proposals:
         return self.is_at_home(name, slot) or bool(stand_in and self._is_approved(stand_in, slot))
 
     def is_at_home(self, name: str, slot: Slot) -> bool:
-        """Whether the problem as it stands has an object in a slot, and common sense need not ask."""
+        """Whether an object may be in a slot as itself, with no word from common sense."""
         task = self.task
         if not task.is_a(name, slot.type):
             return False

@@ -164,7 +164,7 @@ def _blaming(path: PathLike, part: str) -> Iterator[None]:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, ParseBaseException):
-        return f"line {error.lineno}, column {error.column}: {error.msg}, at '{error.line.strip()[:80]}'"
+        return f"line {error.lineno}: {error.msg}, at '{error.line[error.column - 1 :][:40]}'"
     if isinstance(error, KeyError):
         return f"the type {error} is not declared"
     if isinstance(error, RecursionError):

@@ -100,7 +100,7 @@ def _ways(
     precondition = problem.environment.expression_manager.And(action.preconditions)
     # Effects under one condition happen together, so they split the action only once.
     outcomes: dict[FNode, list[tuple[Atom, bool]]] = {}
-    for effect in (each for effect in action.effects for each in effect.expand_effect(problem)):
+    for effect in (each for lifted in action.effects for each in lifted.expand_effect(problem)):
         if effect.value.is_bool_constant():  # The others count costs.
             outcome = atom_of(effect.fluent), effect.value.is_true()
             outcomes.setdefault(effect.condition, []).append(outcome)
