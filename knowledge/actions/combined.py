@@ -1,4 +1,4 @@
-"""The default method: a logistic model of patterns, completion signals and exemplars.
+"""The default method: a logistic model of the completion signals, patterns among them, and more.
 
 An action enters only through its signals and its term vector, so an action that was never labelled
 is scored like any other. The vector decides how much each trait of the object matters: size for
@@ -21,7 +21,7 @@ from ..things import Thing
 from .exemplars import exemplar_signals, traits
 from .logistic import fit_logistic
 from .pairs import Measures
-from .signals import pattern_findings, pattern_signals
+from .signals import pattern_findings
 from .walks import Finding
 
 _MEANING, _TRAITS = "meaning", "traits"
@@ -33,7 +33,6 @@ def combined_signals(things: Sequence[Thing], actions: Sequence[str], pack: Pack
     concepts = Concepts(USED_FOR, actions, pack)
     signals = {
         **signals_for(things, concepts, pack),
-        **pattern_signals(things, concepts, pack),
         **exemplar_signals(things, [wording.key for wording in concepts.wordings], pack),
         **traits(things, pack),
     }

@@ -1,4 +1,6 @@
+import copy
 import shutil
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,10 +14,13 @@ from situated.knowledge.storage import pack_rows, pack_strings, write_part
 def pack_of(tmp_path_factory):
     """The starter pack with other facts, each (start, relation, end) or with a weight as well."""
     starter = Pack.open()
+    # Every graph reads all of WordNet, which these packs share.
+    wordnet = copy.copy(starter.wordnet)
+    wordnet.synonyms, wordnet.linked = cache(wordnet.synonyms), cache(wordnet.linked)
 
     def build(facts):
         folder = tmp_path_factory.mktemp("pack")
-        for part in starter.tables.glob("*.npz"):
+        for part in starter.files.values():
             shutil.copy(part, folder)
         facts = sorted((*fact, 1.0)[:4] for fact in facts)
         terms = sorted({term for start, _, end, _ in facts for term in (start, end)})
@@ -31,7 +36,7 @@ def pack_of(tmp_path_factory):
         write_part(folder / "conceptnet.npz", arrays)
         write_manifest(folder, "miniature", starter.sources)
         pack = Pack.open(folder)
-        pack.wordnet = starter.wordnet  # Already read.
+        pack.wordnet = wordnet
         return pack
 
     return build

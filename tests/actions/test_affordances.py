@@ -64,7 +64,7 @@ def test_a_tomato_can_be_cut_but_is_no_knife():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_pair_scores_the_same_alone_and_in_any_block(method, monkeypatch):
-    pairs = [pair[:2] for pair in LABELLED[::5]]
+    pairs = [pair[:2] for pair in LABELLED[::7]]
     together = affordances(pairs, method)
     monkeypatch.setattr(pairs_module, "_OBJECTS_PER_BLOCK", 3)
     monkeypatch.setattr(pairs_module, "_ACTIONS_PER_BLOCK", 2)

@@ -17,7 +17,7 @@ from situated.knowledge.actions.signals import pattern_paths, pattern_signals
 from situated.knowledge.completion.wording import Concepts
 
 KEPT = ["knife", "sofa", "couch", "apple", "spoon", "kitchen", "river", "violin", "fold", "cut"]
-PRUNED = ["eat", "shiny", "spread jam"]
+PRUNED = ["sew", "shiny", "spread jam"]
 WORDS = sorted(KEPT + PRUNED)
 SYNONYMS = [("sofa", "Synonym", "couch")]
 RELATIONS = ["RelatedTo", "UsedFor", "ReceivesAction", "CapableOf", "AtLocation"]
@@ -59,7 +59,7 @@ def test_walk_counts_equal_enumeration(pack, steps):
 
 def test_connecting_paths_equal_enumeration(pack, facts):
     network = nx.Graph((start, end) for start, _, end in facts + SYNONYMS)
-    objects, actions = ["knife", "sofa", "spoon", "apple"], ["fold", "cut", "eat", "spoon"]
+    objects, actions = ["knife", "sofa", "spoon", "apple"], ["fold", "cut", "sew", "spoon"]
     found = connecting_paths([likeliest_thing(name, pack) for name in objects], actions, pack)
 
     def paths(source, other):
@@ -77,14 +77,14 @@ def test_connecting_paths_equal_enumeration(pack, facts):
 
 def test_each_example_is_a_walk_of_the_pruned_graph(pack, steps):
     for name, pattern in list(all_patterns().items())[::7]:
-        for finding in Cluster({name: 1.0}).findings(likeliest_thing("knife", pack), "eat", pack):
+        for finding in Cluster({name: 1.0}).findings(likeliest_thing("knife", pack), "sew", pack):
             stops = finding.example.split()[::2]
-            assert (stops[0], stops[-1]) == ("knife", "eat")
+            assert (stops[0], stops[-1]) == ("knife", "sew")
             assert set(stops[1:-1]) <= set(KEPT)
             for (start, end), step in zip(pairwise(stops), pattern, strict=True):
                 assert (start, step.relations[0], end) in steps
     every = Cluster(dict.fromkeys(all_patterns(), 1.0))
-    assert len(every.findings(likeliest_thing("knife", pack), "eat", pack)) == 5
+    assert len(every.findings(likeliest_thing("knife", pack), "sew", pack)) == 5
 
 
 def signals_of(pack, names, uses):
@@ -131,7 +131,7 @@ def test_paths_are_in_words_and_meet_inflections(kitchen):
 
 
 def test_a_signal_depends_on_its_own_cell_only(pack):
-    names, uses = ["knife", "sofa", "violin", "zebra"], ["cut", "eat", "spread", "yodel"]
+    names, uses = ["knife", "sofa", "violin", "zebra"], ["cut", "sew", "spread", "yodel"]
     together = signals_of(pack, names, uses)
     assert all(values.any() for values in together.values())
     for row, name in enumerate(names):

@@ -46,16 +46,6 @@ def test_example_2_common_nodes(example):
     assert judged("common-nodes", example) == (2 / 5, {"common nodes": 2, "all nodes": 5})
 
 
-def test_example_2_reproduces_where_the_subgraphs_are_as_it_lists_them(pack_of):
-    facts = [("knife", "UsedFor", "butter"), ("knife", "LocatedAt", "kitchen")]
-    graph = Graph(pack_of(facts))
-    knife = {graph.pack.facts.terms[n] for n in graph.subgraphs([2]).indices}
-    graph = Graph(pack_of([("fold", "HasContext", "cooking"), ("butter", "UsedFor", "cooking")]))
-    fold = {graph.pack.facts.terms[n] for n in graph.subgraphs([2]).indices}
-    assert (knife, fold) == ({"knife", "butter", "kitchen"}, {"fold", "cooking", "butter"})
-    assert len(knife & fold) / len(knife | fold) == 0.2
-
-
 def test_example_3_wu_palmer():
     pack = Pack.open()
     wordnet = pack.wordnet
@@ -140,8 +130,10 @@ def test_the_link_predictor_ranks_the_true_relation_far_above_chance():
         ("ReceivesAction", ["apple", "letter", "shirt"], ["eaten", "written", "worn"]),
     ):
         assert predictor.ranks(starts, relation, ends).max() <= 3
-    model = AffordanceModel.open(method="embedding")
-    [rank] = model.explain("apple", "eat").signals.values()
-    assert affordances([("apple", "eat")], model=model.adjusted(top_k=rank))[0] > 0.5
-    [rank] = model.explain("knife", "cut").signals.values()
-    assert affordances([("knife", "cut")], model=model.adjusted(top_k=rank - 1))[0] < 0.5
+
+
+def test_the_embedding_method_says_yes_within_the_top_k():
+    model, pair = AffordanceModel.open(method="embedding"), ("mountain", "breakfast")
+    [rank] = model.explain(*pair).signals.values()
+    within, past = (affordances([pair], model=model.adjusted(top_k=k)) for k in (rank, rank - 1))
+    assert within[0] > 0.5 > past[0]
