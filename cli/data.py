@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,11 +13,20 @@ from .output import print_json, print_rows, print_summary, warn
 if TYPE_CHECKING:
     from ..knowledge import Pack
     from ..knowledge.sources.reports import Progress
+    from ..knowledge.sources.web_api import WebApi
 
 
 @click.group()
 def data() -> None:
     """Build, fetch and describe knowledge packs."""
+
+
+_contact = click.option(
+    "--contact",
+    metavar="ADDRESS",
+    envvar="SITUATED_CONTACT",
+    help="Your e-mail or web address, for the User-Agent. Wikimedia asks for one.",
+)
 
 
 def _where_to_build(command: Callable[..., None]) -> Callable[..., None]:
@@ -44,6 +54,16 @@ def _where_to_build(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder of the new pack.")
 @click.option("--pack", metavar="DIR", help="The pack to build on. [default: the starter pack]")
 @click.option("--replace-facts", is_flag=True, help="Leave out that pack's own facts.")
+@options.names("--api-seeds", "Also ask ConceptNet's web API about these words.")
+@click.option("--api-seeds-file", metavar="FILE", help="The same, from a file of seed words.")
+@click.option("--api-url", metavar="URL", help="The API's address. [default: api.conceptnet.io]")
+@click.option(
+    "--api-interval",
+    metavar="SECONDS",
+    type=click.FloatRange(0, 3600),
+    help="The time between requests. [default: 1]",
+)
+@_contact
 @_where_to_build
 @options.as_json
 def build(
@@ -52,6 +72,11 @@ def build(
     output: str,
     pack: str | None,
     replace_facts: bool,
+    api_seeds: list[str] | None,
+    api_seeds_file: str | None,
+    api_url: str | None,
+    api_interval: float | None,
+    contact: str | None,
     workers: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -60,15 +85,110 @@ def build(
 
     Facts are added to the starter pack's. Articles replace its index of Wikipedia.
     """
+    from ..knowledge import Pack
     from ..knowledge.compile.building import build_pack
 
-    if replace_facts and not conceptnet:
+    uses_api = api_seeds is not None or api_seeds_file is not None
+    if not uses_api and (api_url, api_interval) != (None, None):
+        raise click.UsageError("the API is asked only about seeds: give --api-seeds")
+    if replace_facts and not (conceptnet or uses_api):
         raise click.UsageError("--replace-facts needs other facts: give --conceptnet FILE")
+    base = Pack.open(pack)
     with _building(workers, scheduler) as running:
+        facts: list[Any] = [*conceptnet]
+        if uses_api:
+            seeds = options.seed_words(api_seeds or [], api_seeds_file)
+            api = _web_api(api_url, api_interval, contact)
+            facts.append(api.facts_of(seeds, base.wordnet, running["progress"]))
         built = build_pack(
-            output, conceptnet, wikipedia, base=pack, replace_facts=replace_facts, **running
+            output, facts, wikipedia, base=base, replace_facts=replace_facts, **running
         )
     _print_built(built, as_json)
+
+
+def _web_api(url: str | None, interval: float | None, contact: str | None) -> "WebApi":
+    from platformdirs import user_cache_path
+
+    from ..knowledge.sources.web import Web
+    from ..knowledge.sources.web_api import API_URL, SECONDS_PER_REQUEST, WebApi
+
+    url = API_URL if url is None else url
+    interval = SECONDS_PER_REQUEST if interval is None else interval
+    return WebApi(user_cache_path("situated") / "api", url, interval, Web(contact))
+
+
+@data.command()
+@click.option(
+    "--wiki",
+    type=click.Choice(["simplewiki", "enwiki"]),
+    default="simplewiki",
+    help="Simple English Wikipedia (the default), or all 25 GB of the English one.",
+)
+@click.option("-o", "--output", metavar="DIR", help="The new pack. [default: in your data folder]")
+@click.option("--downloads", metavar="DIR", help="Where dumps are kept. [default: in your cache]")
+@click.option("--conceptnet-url", metavar="URL", help="A mirror of the assertions dump.")
+@click.option("--conceptnet-checksum", metavar="SHA256", help="If it is not release 5.7.0.")
+@click.option("--wikipedia-url", metavar="URL", help="The list of checksums of another dump.")
+@_contact
+@_where_to_build
+@options.as_json
+def fetch(
+    wiki: str,
+    output: str | None,
+    downloads: str | None,
+    conceptnet_url: str | None,
+    conceptnet_checksum: str | None,
+    wikipedia_url: str | None,
+    contact: str | None,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Download ConceptNet 5.7 and Wikipedia, and build a pack. Run it again to resume."""
+    from platformdirs import user_cache_path, user_data_path
+
+    from ..knowledge.compile.building import build_pack
+    from ..knowledge.compile.manifest import check_destination
+    from ..knowledge.sources import downloads as dumps
+    from ..knowledge.sources.web import Web
+
+    folder = Path(output) if output else user_data_path("situated") / "packs" / wiki
+    cache = Path(downloads) if downloads else user_cache_path("situated") / "downloads"
+    check_destination(folder)
+    web = Web(contact)
+    assertions = dumps.Download(
+        conceptnet_url or dumps.CONCEPTNET_URL, conceptnet_checksum or dumps.CONCEPTNET_SHA256
+    )
+    with _building(workers, scheduler) as running:
+        parts = dumps.wikipedia_dumps(
+            wikipedia_url or dumps.WIKIPEDIA_CHECKSUMS.format(wiki=wiki), web
+        )
+        facts, *articles = (
+            dumps.download(wanted, cache, web, running["progress"])
+            for wanted in (assertions, *parts)
+        )
+        built = build_pack(folder, [facts], articles, **running)
+    _print_built(built, as_json)
+    click.echo(f"Use it with --pack {folder}. The dumps in {cache} can be deleted.", err=True)
+
+
+@data.command()
+@options.file_to_change
+@click.option("--pack", metavar="DIR", help="The pack to move to. [default: the starter pack]")
+@click.option("-o", "--output", metavar="FILE", help="Save here. [default: change the file]")
+@options.as_json
+def move(path: str, pack: str | None, output: str | None, as_json: bool) -> None:
+    """Rebuild a saved network from another pack, with its senses and its observations."""
+    from .. import bln
+
+    # The old pack is not needed, and may be gone.
+    if output is None:
+        network = bln.update(path, lambda old: old.with_pack(pack))
+    else:
+        network = bln.load(path).with_pack(pack)
+        network.save(output)
+    summary = {"network": output or path, "pack": network.situation.pack_record}
+    print_summary({**summary, "seeds": len(network.senses)}, as_json)
 
 
 @data.command()

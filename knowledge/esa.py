@@ -73,27 +73,30 @@ class Esa:
         return np.minimum(cosines, 1.0)
 
     def _sparse_cosines(self, rows: Stems, columns: Stems) -> np.ndarray:
-        articles, weights, owners = self._vectors(columns)
+        """A text's vector is the sum of its words' unit vectors."""
+        articles, weights, owners = self._entries(columns)
+        cells, merged = np.unique(owners * self.article_count + articles, return_inverse=True)
+        owners, articles = np.divmod(cells, self.article_count)
+        weights = _unit(np.bincount(merged, weights, len(cells)), owners)
+
         cosines = np.zeros((len(rows), len(columns)))
-        text_articles, text_weights, text_owners = self._vectors(rows)
+        text_articles, text_weights, text_owners = self._entries(rows)
         bounds = np.searchsorted(text_owners, np.arange(len(rows) + 1))
         dense = np.zeros(self.article_count)
-        for row in range(len(rows)):
+        for row in np.flatnonzero(np.diff(bounds)):
             span = slice(bounds[row], bounds[row + 1])
-            dense[text_articles[span]] = text_weights[span]
-            cosines[row] = np.bincount(owners, dense[articles] * weights, len(columns))
+            np.add.at(dense, text_articles[span], text_weights[span])
+            length = np.sqrt(dense[text_articles[span]] @ text_weights[span])
+            cosines[row] = np.bincount(owners, dense[articles] * weights, len(columns)) / length
             dense[text_articles[span]] = 0
         return cosines
 
-    def _vectors(self, texts: Stems) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Unit vectors, each the sum of its words' own, as (article, weight, text) entries."""
+    def _entries(self, texts: Stems) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The unit vector of every word of the texts, as (article, weight, text) entries."""
         stems, text_of_word = _flattened(texts)
         entries, words = self._articles.gather(stems)
         weights = _unit(self._weights[entries].astype(float), words)
-        cells = text_of_word[words] * self.article_count + self._articles.values[entries]
-        cells, merged = np.unique(cells, return_inverse=True)
-        owners, articles = np.divmod(cells, self.article_count)
-        return articles, _unit(np.bincount(merged, weights, len(cells)), owners), owners
+        return self._articles.values[entries].astype(np.intp), weights, text_of_word[words]
 
     def _stems_of(self, phrases: Iterable[str]) -> list[int]:
         found = (self._position(word) for phrase in phrases for word in content_words(phrase))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from zlib import error as ZlibError
 
 import numpy as np
@@ -104,5 +104,10 @@ def pack_rows(name: str, rows: Sequence[Sequence[int]]) -> Arrays:
 
 
 def write_part(path: Path, arrays: Arrays) -> None:
-    with atomic_write(path) as stream:
-        np.savez_compressed(stream, **arrays)  # type: ignore[arg-type,unused-ignore]
+    """As `np.savez_compressed`, but vectors, which hardly shrink, are spared the unpacking."""
+    with atomic_write(path) as stream, ZipFile(stream, "w") as archive:
+        for name, array in arrays.items():
+            member = ZipInfo(f"{name}.npy")
+            member.compress_type = ZIP_STORED if array.dtype == np.int8 else ZIP_DEFLATED
+            with archive.open(member, "w", force_zip64=True) as content:
+                np.save(content, array, allow_pickle=False)
