@@ -26,10 +26,13 @@ from .scenes import read_hypotheses
 from .template import Literal, parse_query
 
 
-def network_for_query(text: str, environment: str | None = None, **knowledge: Any) -> Network:
+def network_for_query(
+    text: str, environment: str | None = None, *, for_answer_only: bool = False, **knowledge: Any
+) -> Network:
     """The seeds are the kinds that a query gives its objects. `knowledge` is as for `build`.
 
     If it leaves an object's kind open, household things that suit the query are seeds too.
+    `for_answer_only` saves time by leaving out the attributes that cannot change the answer.
     """
     query = parse_query(text)
     pack = Pack.open(knowledge.get("pack"))
@@ -42,6 +45,9 @@ def network_for_query(text: str, environment: str | None = None, **knowledge: An
     literals = [*query.targets, *query.evidence]
     open_ended = [literal for literal in literals if parts_of(literal)[1] not in given]
     if not open_ended:
+        if for_answer_only and WILDCARD not in [parts_of(literal)[2] for literal in literals]:
+            profile = Profile.named(knowledge.get("profile", "default"))
+            knowledge["profile"] = profile._replace(lists_attributes=False)
         return build(words, environment, **knowledge)
 
     words += [c for r, _, c, _ in map(parts_of, open_ended) if r == IS_A and c != WILDCARD]

@@ -53,7 +53,7 @@ class Knowledge:
     def likely_attributes(self, things: Sequence[Thing], beside: Set[Attribute]) -> set[Attribute]:
         """The few attributes that best describe each thing, together with those `beside`."""
         attributes = set(beside)
-        for relation in RELATIONS:
+        for relation in RELATIONS if self.profile.lists_attributes else ():
             votes = Counter(
                 name for best in self.likely_concepts(things, relation) for name in best
             )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, islice
 
 from ..knowledge import AT_LOCATION, Thing, UnknownWordError, likeliest_thing, places_named_within
 from .graphs import add_acyclic
@@ -23,14 +23,12 @@ def arrange_places(
     A place lies in the environment if it reaches it in one or two hops: drawer, bedroom, house.
     """
     holders_of = _holders(sorted(first_hop), knowledge)
-    places = set(holders_of) | {
-        holder for holders in holders_of.values() for holder in list(holders)[:_HOLDERS_PER_PLACE]
-    }
-    if environment is not None:
-        near = _directly_within(places.union(*holders_of.values()), environment, knowledge)
-        places = {p for p in places if p in near or not near.isdisjoint(holders_of.get(p, ()))}
-        places.add(environment)
+    if environment is None:
+        places = set(holders_of).union(*holders_of.values())
+    else:
         holders_of.pop(environment, None)
+        near = _directly_within(set(holders_of).union(*holders_of.values()), environment, knowledge)
+        places = near | {place for place, held in holders_of.items() if not near.isdisjoint(held)}
 
     strengths = {
         (place, holder): strength
@@ -39,11 +37,9 @@ def arrange_places(
         if holder in places
     }
     edges = []
-    leaving: Counter[str] = Counter()
     arriving: Counter[str] = Counter()
     for place, holder in sorted(strengths, key=lambda edge: (-round(strengths[edge], 3), edge)):
-        if leaving[place] < _HOLDERS_PER_PLACE and arriving[holder] < _PLACES_PER_HOLDER:
-            leaving[place] += 1
+        if arriving[holder] < _PLACES_PER_HOLDER:
             arriving[holder] += 1
             edges.append((place, holder))
     kept = sorted(add_acyclic({}, edges))
@@ -53,11 +49,12 @@ def arrange_places(
 def _holders(places: list[str], knowledge: Knowledge) -> dict[str, dict[str, float]]:
     things = _as_things(places, knowledge)
     found = knowledge.likely_concepts(list(things.values()), AT_LOCATION)
-    return {place: {} for place in places} | dict(zip(things, found, strict=True))
+    best = (dict(islice(holders.items(), _HOLDERS_PER_PLACE)) for holders in found)
+    return {place: {} for place in places} | dict(zip(things, best, strict=True))
 
 
 def _directly_within(places: set[str], environment: str, knowledge: Knowledge) -> set[str]:
-    within = {environment} | places_named_within(environment, knowledge.pack)
+    within = {environment} | (places & places_named_within(environment, knowledge.pack))
     things = _as_things(sorted(places - within), knowledge)
     strengths = knowledge.score(list(things.values()), AT_LOCATION, [environment])[0][:, 0]
     return within.union(compress(things, strengths >= WORTH_KEEPING))
@@ -66,6 +63,8 @@ def _directly_within(places: set[str], environment: str, knowledge: Knowledge) -
 def _as_things(places: list[str], knowledge: Knowledge) -> dict[str, Thing]:
     things = {}
     for place in places:
-        with suppress(UnknownWordError):  # ConceptNet has places that are no noun: "outside".
-            things[place] = likeliest_thing(place, knowledge.pack)
+        # ConceptNet has places that are no noun: "outside".
+        if knowledge.pack.wordnet.lemma(place.split()[-1]):
+            with suppress(UnknownWordError):
+                things[place] = likeliest_thing(place, knowledge.pack)
     return things

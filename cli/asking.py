@@ -1,12 +1,16 @@
 """The commands that ask questions."""
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from . import documents, options
 from .options import Source
 from .output import print_json, print_rows, printable, warn
+
+if TYPE_CHECKING:
+    from ..bln import Network
 
 # A wildcard's table stops here. JSON has every answer.
 _LEAST_SHOWN, _FEWEST_ROWS = 0.1, 5
@@ -20,9 +24,7 @@ _LEAST_SHOWN, _FEWEST_ROWS = 0.1, 5
 @options.as_json
 def query(text: str, source: Source, show_all: bool, as_json: bool, **inference: Any) -> None:
     """Answer a query such as "P(UsedFor(x,Cut) | IsA(x,Knife))"."""
-    from ..bln import network_for_query
-
-    result = source.network(network_for_query, text).query(text, **inference)
+    result = _network_to_answer(text, source).query(text, **inference)
     if as_json:
         print_json(result.as_json())
         return
@@ -86,9 +88,7 @@ def locate(name: str, searched: list[str] | None, source: Source, as_json: bool)
 @options.as_json
 def explain(text: str, source: Source, as_json: bool) -> None:
     """Show the fragments, facts and observations behind an answer."""
-    from ..bln import network_for_query
-
-    explanation = source.network(network_for_query, text).explain(text)
+    explanation = _network_to_answer(text, source).explain(text)
     if as_json:
         print_json({"explanation": explanation.split("\n")})
     else:
@@ -136,6 +136,12 @@ def senses(
     words = options.seed_words(words, seeds_file)
     choices = choose_senses(words, environment, pack=pack, profile=profile or "default")
     (print_json if as_json else print_rows)(documents.sense_records(choices))
+
+
+def _network_to_answer(text: str, source: Source) -> "Network":
+    from ..bln import network_for_query
+
+    return source.network(partial(network_for_query, for_answer_only=True), text)
 
 
 def _print_or_say(rows: list[documents.Record], if_empty: str) -> None:

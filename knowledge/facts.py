@@ -1,6 +1,7 @@
 """ConceptNet's edges as a pack stores them: every relation, with weights and negations."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,39 +54,33 @@ class Facts:
     def weights(self) -> np.ndarray:
         return self._part.array("weights")
 
-    @cached_property
-    def done_to(self) -> dict[str, dict[str, int]]:
-        """For each noun, the verbs of uses such as "cut bread", with how many things have each."""
-        counts = self._ends_counted("UsedFor") + self._ends_counted("CapableOf")
-        verbs: dict[str, dict[str, int]] = {}
-        for end in np.flatnonzero(counts).tolist():
-            verb, _, noun = self.terms[end].partition(" ")
-            if noun and " " not in noun:
-                verbs.setdefault(noun, {})[verb] = int(counts[end])
-        return verbs
-
     def __len__(self) -> int:
         return len(self.relations)
 
     def __contains__(self, term: str) -> bool:
         return position(self.terms, term) is not None
 
-    def about(self, term: str) -> list[Fact]:
-        """The edges that start at `term`."""
+    def about(self, term: str, relations: Container[str] | None = None) -> list[Fact]:
+        """The edges that start at `term`: all, or those of some relations."""
         start = position(self.terms, term)
         if start is None:
             return []
-        span = self.ends.span(start)
-        edges = zip(
-            self.relations[span].tolist(),
-            self.ends[start],
-            self.weights[span].tolist(),
-            strict=True,
-        )
+        names, terms, span = self.relation_names, self.terms, self.ends.span(start)
+        wanted = np.array([relations is None or name in relations for name in names])
+        edges = span.start + np.flatnonzero(wanted[self.relations[span]])
+        columns = (c[edges].tolist() for c in (self.relations, self.ends.values, self.weights))
         return [
-            Fact(term, self.relation_names[relation], self.terms[end], weight)
-            for relation, end, weight in edges
+            Fact(term, names[relation], terms[end], weight)
+            for relation, end, weight in zip(*columns, strict=True)
         ]
+
+    def objects_of(self, verb: str) -> dict[str, int]:
+        """The nouns of uses such as "cut bread", with how many things have each use."""
+        # Terms are sorted, and "!" is the character that follows the space.
+        span = slice(bisect_left(self.terms, f"{verb} "), bisect_left(self.terms, f"{verb}!"))
+        counts = self._ends_counted("UsedFor")[span] + self._ends_counted("CapableOf")[span]
+        uses = zip(self.terms[span], counts.tolist(), strict=True)
+        return {use[len(verb) + 1 :]: count for use, count in uses if count}
 
     def pointing_at(self, term: str, relations: Iterable[str]) -> list[Fact]:
         """The asserted edges of some relations that end at `term`."""

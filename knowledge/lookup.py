@@ -73,7 +73,7 @@ def _paths(thing: Thing, relation: str, pack: Pack) -> dict[str, list[Path]]:
     paths = [
         Path((fact,), distance)
         for synset, distance in kinds_above(thing, pack.wordnet).items()
-        for fact in _usable(best_fitting_facts(synset, pack), relation, pack)
+        for fact in _usable(best_fitting_facts(synset, relation, pack), pack)
     ]
     if relation == AT_LOCATION:
         paths += [
@@ -90,11 +90,11 @@ def _paths(thing: Thing, relation: str, pack: Pack) -> dict[str, list[Path]]:
 
 @lru_cache(maxsize=20_000)
 def _firm_holders(place: str, pack: Pack) -> list[Fact]:
-    return _usable((f for f in pack.facts.about(place) if f.weight >= _FIRM), AT_LOCATION, pack)
+    return _usable((f for f in pack.facts.about(place, [AT_LOCATION]) if f.weight >= _FIRM), pack)
 
 
-def _usable(facts: Iterable[Fact], relation: str, pack: Pack) -> list[Fact]:
-    return [fact for fact in facts if fact.relation == relation and is_clean_word(fact.end, pack)]
+def _usable(facts: Iterable[Fact], pack: Pack) -> list[Fact]:
+    return [fact for fact in facts if is_clean_word(fact.end, pack)]
 
 
 @lru_cache(maxsize=100_000)

@@ -24,6 +24,8 @@ class Profile(NamedTuple):
     weigh_substitutes: Callable[[Signals], np.ndarray]
     keeps_familiar_kinds: bool
     lists_every_fact: bool
+    lists_attributes: bool = True
+    """If not, a network holds kinds only, and scores each attribute when it is asked."""
 
     @staticmethod
     def named(name: "str | Profile") -> "Profile":

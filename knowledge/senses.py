@@ -99,9 +99,13 @@ def prior_signals(lemma: str, pack: Pack) -> Signals:
     physical = np.array([is_physical(sense, wordnet) for sense in senses])
     is_part = np.array([bool(wordnet.linked(sense, Link.WHOLE)) for sense in senses])
 
-    facts = [fact for fact in pack.facts.about(lemma) if fact.weight > 0]
+    facts = [
+        fact
+        for fact in pack.facts.about(lemma, ("AtLocation", "UsedFor", "IsA"))
+        if fact.weight > 0
+    ]
     kinds = {fact.end: fact.weight for fact in facts if fact.relation == "IsA"}
-    said = [fact.end for fact in facts if fact.relation in ("AtLocation", "UsedFor", "IsA")]
+    said = [fact.end for fact in facts]
 
     def stated_kinds(sense: Synset) -> float:
         above = [synset for synset, steps in wordnet.ancestors(sense).items() if 0 < steps <= 6]

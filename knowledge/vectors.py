@@ -37,7 +37,11 @@ class Vectors:
 
     def of(self, phrases: Sequence[str]) -> np.ndarray:
         """A unit vector for each plain phrase: its own, or else the mean of its words'."""
-        return self._means([self._rows(phrase) for phrase in phrases])
+        rows = list(map(self._row_of.get, phrases))
+        vectors = unit(self._vectors[[row or 0 for row in rows]].astype(np.float32))
+        if lacking := [at for at, row in enumerate(rows) if row is None]:
+            vectors[lacking] = self._means([self._rows(phrases[at]) for at in lacking])
+        return vectors
 
     def of_senses(self, synsets: Sequence[Synset], without: str | None = None) -> np.ndarray:
         """A unit vector for each sense, from its synonyms, its definition and its hypernyms.
@@ -73,10 +77,7 @@ class Vectors:
     def _means(self, groups: Sequence[Sequence[int]]) -> np.ndarray:
         sizes = np.array([len(group) for group in groups], dtype=np.intp)
         members = unit(self._vectors[[row for group in groups for row in group]].astype(np.float32))
-        starts = np.cumsum(sizes) - sizes
+        filled = np.flatnonzero(sizes)
         sums = np.zeros((len(groups), members.shape[1]), dtype=np.float32)
-        # By place in the group: most groups have one or two members, where `reduceat` is slow.
-        for place in range(sizes.max(initial=0)):
-            longer = np.flatnonzero(sizes > place)
-            sums[longer] += members[starts[longer] + place]
+        sums[filled] = np.add.reduceat(members, (np.cumsum(sizes) - sizes)[filled])
         return unit(sums)

@@ -23,10 +23,12 @@ _READ_AS = {
     HAS_PROPERTY: ("HasProperty", "MadeOf"),
     USED_FOR: ("UsedFor", "CapableOf"),
 }
-DEFINED_FOR = "is defined by WordNet as being for"
+_DEFINED_FOR = "is defined by WordNet as being for"
 _FURTHEST_KIND = 4
 _KEPT_PER_STEP = 0.7
 _UNRELATED = 0.3
+# Among hundreds of facts, some joke is close to any concept.
+_MATCHED_SOFTLY = 60
 
 
 class Said(NamedTuple):
@@ -101,32 +103,36 @@ def stated_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> S
 @lru_cache(maxsize=50_000)
 def said_of(subject: Synset | str, relation: str, pack: Pack) -> Said:
     if isinstance(subject, str):
-        statements = [Statement(fact, 1.0) for fact in facts_of_term(subject, pack)]
+        statements = [Statement(f, 1.0) for f in facts_of_term(subject, _READ_AS[relation], pack)]
     else:
-        statements = statements_about(subject, pack) + _defined_uses(subject, pack)
-    wanted = (*_READ_AS[relation], DEFINED_FOR) if relation == USED_FOR else _READ_AS[relation]
+        statements = statements_about(subject, _READ_AS[relation], pack)
+        statements += _defined_uses(subject, pack) if relation == USED_FOR else []
     by_concept: dict[str, list[Statement]] = {}
     fits: dict[str, float] = {}
     objects = set()
-    for statement in statements:
+    for at, statement in enumerate(sorted(statements, key=_firmest_and_shortest)):
         fact = statement.fact
-        if fact.relation in wanted:
-            names = [fact.end]
-            if " " in fact.end and fact.weight > 0 and relation != HAS_PROPERTY:
-                # "Fry egg" supports "fry", and "kitchen cabinet" supports "cabinet".
-                words = content_words(fact.end)
-                names.append(words[0] if relation == USED_FOR else words[-1])
-                objects.update(words[1:] if relation == USED_FOR else ())
-            for name in names:
-                by_concept.setdefault(name, []).append(statement)
-                if fact.weight > 0:
-                    fits[name] = max(fits.get(name, 0.0), statement.fit)
+        names, rest = [fact.end], []
+        if " " in fact.end and fact.weight > 0 and relation != HAS_PROPERTY:
+            # "Fry egg" supports "fry", and "kitchen cabinet" supports "cabinet".
+            words = content_words(fact.end)
+            names.append(words[0] if relation == USED_FOR else words[-1])
+            rest = words[1:] if relation == USED_FOR else []
+        for name in names:
+            by_concept.setdefault(name, []).append(statement)
+        if fact.weight > 0 and at < _MATCHED_SOFTLY:
+            fits.update({name: max(fits.get(name, 0.0), statement.fit) for name in names})
+            objects.update(rest)
     return Said(
         by_concept,
         pack.vectors.of(list(fits)),
         np.array(list(fits.values()), dtype=np.float32),
         pack.vectors.of(sorted(objects)),
     )
+
+
+def _firmest_and_shortest(statement: Statement) -> tuple[float, int]:
+    return -abs(statement.fact.weight), statement.fact.end.count(" ")
 
 
 def _defined_uses(synset: Synset, pack: Pack) -> list[Statement]:
@@ -138,7 +144,7 @@ def _defined_uses(synset: Synset, pack: Pack) -> list[Statement]:
         if wordnet.category(derived).startswith(VERB):
             tools = [name for name in names if name.endswith(("er", "or"))]
             verbs += [v for v in wordnet.synonyms(derived) if any(v[:3] == t[:3] for t in tools)]
-    return [Statement(Fact(names[0], DEFINED_FOR, verb, 2.0), 1.0) for verb in sorted(set(verbs))]
+    return [Statement(Fact(names[0], _DEFINED_FOR, verb, 2.0), 1.0) for verb in sorted(set(verbs))]
 
 
 @lru_cache(maxsize=20_000)

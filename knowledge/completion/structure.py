@@ -80,22 +80,26 @@ def _roominess(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signa
 
 @lru_cache(maxsize=20_000)
 def _holders_stated(term: str, pack: Pack) -> dict[str, float]:
-    facts = pack.facts.about(term)
-    return {f.end: f.weight for f in facts if f.relation == AT_LOCATION and f.weight > 0}
+    return {f.end: f.weight for f in pack.facts.about(term, [AT_LOCATION]) if f.weight > 0}
 
 
 def _acted_on(things: Sequence[Thing], verbs: Sequence[str], pack: Pack) -> np.ndarray:
     """How many other things ConceptNet says are for doing this to the thing: "cut bread"."""
-    columns_of: dict[str, list[int]] = {}
-    for column, verb in enumerate(verbs):
-        columns_of.setdefault(verb, []).append(column)
-    counts = np.zeros((len(things), len(verbs)), dtype=np.float32)
+    rows_of: dict[str, list[int]] = {}
     for row, thing in enumerate(things):
-        for name in pack.wordnet.synonyms(thing.synset)[:3]:
-            for verb, count in pack.facts.done_to.get(name, {}).items():
-                if verb in columns_of and pack.wordnet.senses(verb, VERB):
-                    counts[row, columns_of[verb]] += count
+        for name in dict.fromkeys(pack.wordnet.synonyms(thing.synset)[:3]):
+            rows_of.setdefault(name, []).append(row)
+    counts = np.zeros((len(things), len(verbs)), dtype=np.float32)
+    for column, verb in enumerate(verbs):
+        objects = _objects_of(verb, pack)
+        for name in objects.keys() & rows_of.keys():
+            counts[rows_of[name], column] += objects[name]
     return np.log1p(counts)
+
+
+@lru_cache(maxsize=20_000)
+def _objects_of(verb: str, pack: Pack) -> dict[str, int]:
+    return pack.facts.objects_of(verb) if pack.wordnet.senses(verb, VERB) else {}
 
 
 def _kinship(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
