@@ -19,6 +19,8 @@ from ..tables import Attribute
 
 # Of two links about as strong, one to a node that is there already says more, and takes less room.
 _SHARING_BONUS = 0.06
+# What holds of nearly every kind tells none of them apart, and its edges cross all the others.
+_COMMONPLACE_PENALTY = 0.5
 _FAINTEST = 0.1
 _MOST_KINDS_WITH_HOLDERS = 10
 
@@ -79,12 +81,13 @@ class Sketch:
         strengths = believed(self._situation, self._centre, attributes).probabilities
         # What is named keeps its best edge, however faint.
         faintest = np.minimum(strengths.max(axis=0), _FAINTEST)
+        commonplace = _COMMONPLACE_PENALTY * strengths.mean(axis=0)
         classified = {parent for parent, _ in self.edges}
         for kind, row in zip(self._centre, strengths, strict=True):
             room = dict.fromkeys(QUERY_RELATIONS, links)
             room[IS_A] = 0 if kind in classified else min(links, 1)
             is_shown = np.array([attribute in self.columns for attribute in attributes])
-            for at in np.argsort(-row - _SHARING_BONUS * is_shown, kind="stable"):
+            for at in np.argsort(commonplace - row - _SHARING_BONUS * is_shown, kind="stable"):
                 attribute = attributes[at]
                 if attribute in self._named:
                     is_wanted = row[at] >= faintest[at]
@@ -95,7 +98,7 @@ class Sketch:
                     self._link(kind, attribute, float(row[at]))
 
     def _on_offer(self) -> list[Attribute]:
-        """Not the environment: everything is there, and its edges would cross all the others."""
+        """Not the environment, since everything is there."""
         situation = self._situation
         known = [s for relation in RELATIONS for s in listed(situation, relation, self._centre)]
         everywhere = (AT_LOCATION, situation.environment)

@@ -61,6 +61,7 @@ class Summary(BaseModel):
     observations: int
     places: list[str]
     objects: list[str]
+    rules: list[str]
 
 
 class Explanation(BaseModel):

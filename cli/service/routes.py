@@ -6,6 +6,8 @@ from fastapi import FastAPI, HTTPException, Response
 
 from ... import bln
 from ...bln import drawing
+from ...bln.scenes import read_hypotheses
+from ...common.limits import check_limit
 from ...knowledge import choose_senses
 from .. import documents
 from ..documents import records
@@ -74,6 +76,8 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
     @app.post("/scene", response_model=replies.Matches)
     async def scene(body: bodies.Scene) -> Response:
         """Say how likely each detected object is to meet a condition, the likeliest first."""
+        labels = {label for scores in read_hypotheses(body.detections).values() for label in scores}
+        check_limit("different labels", len(labels), bodies.MAX_WORDS)
         return await networks.ask(
             body.network,
             lambda network: documents.scene_record(network.scene(body.detections), body.condition),

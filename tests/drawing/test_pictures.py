@@ -144,6 +144,7 @@ def test_rounding_never_claims_certainty():
         ({"format": "png"}, "svg or dot"),
         ({"links": -1}, "whole number"),
         ({"query": "P(UsedFor(x,Cut) | IsA(x,Knfie))"}, "knfie"),
+        ({"query": f"P({', '.join(f'IsA(o{n},Sock)' for n in range(11))})"}, "limit is 10"),
         ({"query": 3}, "text"),
     ],
 )

@@ -9,6 +9,7 @@ from situated.cli.main import main
 
 GOOD = {"query": "P(UsedFor(x,Cut) | IsA(x,Knife))"}
 JSON = {"Content-Type": "application/json"}
+CROWD = [{"hypotheses": [[f"label {number}", 1]]} for number in range(201)]
 
 BAD_BODIES = {
     "broken JSON": ("/query", b'{"query": ', 422, "not valid JSON"),
@@ -36,6 +37,7 @@ BAD_BODIES = {
     "many samples": ("/query", {**GOOD, "samples": 10**9}, 422, "samples"),
     "no samples": ("/query", {**GOOD, "samples": 0}, 422, "samples"),
     "many words": ("/build", {"words": ["sock"] * 201}, 422, "at most 200"),
+    "many labels": ("/scene", {"detections": CROWD, "condition": "a(x)"}, 400, "labels"),
     "NaN": ("/substitute", b'{"missing": "pan", "min_probability": NaN}', 422, "min_probability"),
     "a path to read": ("/query", {**GOOD, "network": "other.bln"}, 422, "network"),
     "a path to write": ("/build", {"words": ["sock"], "output": "a.bln"}, 422, "output"),

@@ -29,7 +29,7 @@ async function post(path, body) {
   const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) })
     .catch(() => Promise.reject(new Error("The service does not answer. Is it still running?")));
   byId("unlock").hidden = response.status !== 401;
-  const answer = await response.json();
+  const answer = await response.json().catch(() => ({ error: "The service failed: see its log." }));
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }
