@@ -26,9 +26,10 @@ PLACE_CLASSES = _words("location loc place room spot position pos area zone wayp
 HANDLING = _words(
     "pick pickup put putdown place take get grab grasp fetch drop release leave return stow store "
     "move go goto walk drive navigate approach bring deliver set retrieve collect find look search "
-    "give hand acquire obtain equip unequip unload remove open close"
+    "give hand acquire obtain equip unequip unload remove open close "
+    "add pour fill load empty serve"
 )
-"""Actions that move a thing about, and do not use it."""
+"""Actions that move a thing about, or put something in it, and say nothing of its purpose."""
 
 _FILLERS = _words("is a an the be type kind class of has have very my p")
 _BETWEEN_THINGS = _words("fits compatible requires required needs needed uses supports")

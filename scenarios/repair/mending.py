@@ -18,6 +18,7 @@ from .role import Role
 from .task import ROOT_TYPE, Atom, Task, filled, written
 from .writing import repaired_files
 
+_MOST_NAMED = 3
 _LIKELY, _WORTH_A_LOOK = 0.5, 0.02
 
 
@@ -86,6 +87,14 @@ class Mender:
         if _is_asked_for(self._task, self._missing):
             return None
         found = self._attempt(())
+        if found and not self._missing.names:
+            # Told that the "pan" is missing, a plan must not go on with the frying pan.
+            words = self._task.words
+            for name in (name for step in found.steps for name in step[1:]):
+                if words(name)[1:] and words(name)[-1:] == [self._missing.name.lower()]:
+                    raise InputError(
+                        f"no object is called '{self._missing.name}': did you mean {name}?"
+                    )
         return found and self._with_better_tools(found)
 
     def _with_better_tools(self, found: Solution) -> Solution:
@@ -138,7 +147,7 @@ class Mender:
         advice = f". Places to look for it: {places}" if places else ""
         if places and self._stated:
             advice += "; --look-elsewhere plans for the likeliest"
-        if offered := list(self._proposals.approvals)[:MOST_PLACES]:
+        if offered := self._proposals.offered()[:_MOST_NAMED]:
             raise NoPlanError(
                 f"no plan reaches the goal without '{name}', even with {' or '.join(offered)} "
                 f"in its place{advice}"

@@ -32,6 +32,8 @@ class Missing(NamedTuple):
 def find_missing(task: Task, kinds: Kinds, plan: Sequence[Atom], given: str) -> Missing:
     planned = list(dict.fromkeys(name for step in plan for name in step[1:]))
     names = _objects_meant(task, kinds, planned, given)
+    if not names and kinds.thing(" ".join(content(task.words(given))) or given) is None:
+        raise not_in_problem(task, given)
     if strangers := [name for name in planned if name not in task.type_of and name not in names]:
         raise PddlError(
             f"the plan uses '{strangers[0]}', which the problem does not declare, "

@@ -35,6 +35,13 @@ class Places:
         facts = {filled(fact, {name: IT}) for fact in self.facts_of(name)}
         return {place for place, options in self.options.items() if not facts.isdisjoint(options)}
 
+    def restated(self, name: str, type_name: str) -> list[Atom]:
+        """An object's own place in another type's terms: `(hamper-at ? hall)`, for a basket there."""
+        task = self._task
+        types = set(task.lineage(type_name)).difference(task.lineage(task.type_of[name]))
+        options = (fact for place in self.stated_for(name) for fact in self.options[place])
+        return [fact for fact in options if self._thing_type(fact) in types]
+
     def likely_for(
         self, name: str, type_name: str, searched: Collection[str] = ()
     ) -> list[Placement]:
@@ -43,7 +50,7 @@ class Places:
         facts = {}
         for place, options in self.options.items():
             lineage = task.lineage(type_name)
-            fitting = (f for f in options if task.signatures[f[0]][f.index(IT) - 1] in lineage)
+            fitting = (f for f in options if self._thing_type(f) in lineage)
             if place != name and (fact := next(fitting, None)):
                 facts[place] = fact
         words = {place: self._sense.kinds.get(place) or self._named(place) for place in facts}
@@ -91,6 +98,9 @@ class Places:
         marked |= {name for name in fitting if is_place_type(task, task.type_of[name])}
         likely = marked or set(fitting).difference(self._placing.values())
         return [name for name in fitting if name in known or name in likely]
+
+    def _thing_type(self, option: Atom) -> str:
+        return self._task.signatures[option[0]][option.index(IT) - 1]
 
     def _is_place_class(self, predicate: str) -> bool:
         return not PLACE_CLASSES.isdisjoint(self._task.words(predicate))

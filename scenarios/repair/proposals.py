@@ -63,6 +63,16 @@ class Proposals:
                 found.setdefault(name, {})[purpose] = offer
         return {name: found[name] for name in among if name in found and not self._is_wanted(name)}
 
+    def offered(self) -> list[str]:
+        """The objects that would do for something that the domain wants of the thing, best first."""
+        wanted = {p for purposes in self.role.purposes.values() for p in purposes} or {None}
+        chances = {
+            name: max(approvals[purpose].probability for purpose in served)
+            for name, approvals in self.approvals.items()
+            if (served := approvals.keys() & wanted)
+        }
+        return sorted(chances, key=lambda name: -chances[name])
+
     def teams(self) -> list[Team]:
         """The fewest stand-ins that can do, and then all at once, for a role with several uses."""
         stand_ins = sorted(self._stand_ins(), key=lambda stand_in: -stand_in.best_case)
@@ -144,15 +154,15 @@ class Proposals:
         for name, approvals in self.approvals.items():
             yield StandIn(name, approvals)
             if not self.places.facts_of(name):
-                # As itself or in the role, since a predicate of place may take only one of the two.
-                likely = self.places.likely_for(name, self.task.type_of[name])
-                likely = likely or self.places.likely_for(name, self.role.type or "")
+                likely = self.places.likely_for(name, self.role.type or self.task.type_of[name])
                 yield from (StandIn(name, approvals, p) for p in likely[:MOST_PLACES])
 
     def _facts_for(self, stand_in: StandIn) -> Iterator[Atom]:
         name, approvals, placement = stand_in
         if placement:
             yield placement.fact
+        elif self.role.type:
+            yield from self.places.restated(name, self.role.type)
         for fact in self.role.facts:
             purpose, quality = self.role.purpose_of(fact), self.role.property_of(fact)
             serves = purpose is None or purpose in approvals

@@ -25,6 +25,7 @@ MAX_OBJECTS = 1_000
 # Such predicates carry this mark while they are read.
 _MARK = "--predicate"
 _METRIC = re.compile(r"\(\s*:metric\b.*(?=\)\s*$)", re.DOTALL)
+_ATOM = re.compile(r"\(\s*([\w-]+)(\s[^()]*)\)")
 _COMMENT = re.compile(r";.*")
 # "(cut bread knife)", "0.001: (cut bread knife) [1]", "step 3: CUT BREAD KNIFE", "cut(bread,knife)"
 _STEP = re.compile(
@@ -61,7 +62,7 @@ def library_in_use() -> Iterator[None]:
             environment.error_used_name = was_strict
 
 
-def read_task(domain_path: PathLike, problem_path: PathLike) -> Task:
+def read_task(domain_path: PathLike, problem_path: PathLike, missing: str) -> Task:
     original = read_text(domain_path)
     domain, problem = (
         _checked(original, domain_path),
@@ -90,7 +91,9 @@ def read_task(domain_path: PathLike, problem_path: PathLike) -> Task:
     problem = _METRIC.sub("", problem)
 
     with _blaming(domain_path, "domain"):
-        PDDLReader().parse_problem_string(domain)
+        declared = PDDLReader().parse_problem_string(domain)
+    if (name := missing.lower()) not in objects:
+        problem = _declaring(name, problem, declared)
     with _blaming(problem_path, "problem"):
         parsed = PDDLReader().parse_problem_string(domain, problem)
         _refuse_numbers_and_time(parsed, domain_path)
@@ -148,6 +151,23 @@ def _checked(text: str, path: PathLike) -> str:
     return text
 
 
+def _declaring(name: str, problem: str, domain: Problem) -> str:
+    """Put back the missing object if it was struck from :objects, but not from the facts or goal."""
+    types = [
+        parameter.type
+        for predicate, arguments in _ATOM.findall(problem)
+        if domain.has_fluent(predicate)
+        for parameter, term in zip(
+            domain.fluent(predicate).signature, arguments.split(), strict=False
+        )
+        if term == name
+    ]
+    if not types:
+        return problem
+    narrowest = max(types, key=lambda kind: len(list(kind.ancestors)))
+    return problem.replace(":objects", f":objects {name} - {narrowest.name}", 1)
+
+
 def _predicates(domain_parts: ParseResults) -> set[str]:
     return {predicate[0] for predicate in domain_parts.get("predicates", [])}
 
@@ -176,6 +196,8 @@ def _cause(error: Exception) -> str:
     text = re.sub(r"^UP\w+\(.(.*).\)(?= \(line)", r"\1", text)
     text = re.sub(r"^Found invalid expression: (\S+)", r"the object '\1' is not declared", text)
     text = re.sub(r"^Not able to handle:", "unknown predicate in", text)
+    text = re.sub(r"^Name (\S+) already defined.*", r"'\1' is declared twice", text)
+    text = text.replace("is not well-formed", "has an argument of the wrong type")
     return text or "an expression in it has the wrong form"
 
 

@@ -7,7 +7,7 @@ from ...bln import Network, build
 from ...common.errors import InputError, MissingExtraError
 from ...common.files import PathLike
 from ...common.limits import check_limit
-from ...knowledge import Pack, list_of_names
+from ...knowledge import Pack, list_of_names, plain_name
 from .results import Repair
 
 TIME_LIMIT = 30.0
@@ -53,10 +53,11 @@ def repair(
     if not isinstance(time_limit, int | float) or not time_limit > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit!r}")
     check_limit("seconds for the planner", time_limit, MAX_TIME_LIMIT)
+    plain_name(missing)  # Refuses what is not a name.
     places = [name.lower() for name in list_of_names(searched)]
     pack = Pack.open(pack) if network is None else network.situation.knowledge(missing).pack
     with library_in_use():
-        task = read_task(domain, problem)
+        task = read_task(domain, problem, missing)
         steps = [] if plan is None else read_plan(plan, task)
         kinds = Kinds(task, pack)
         lost = find_missing(task, kinds, steps, missing)

@@ -14,6 +14,7 @@ from .conventions import (
     label_words,
     placed_at,
     sense_of,
+    takes_a_label,
 )
 from .kinds import Kinds
 from .missing import IT, Missing, narrowest
@@ -32,6 +33,7 @@ class Role:
         self.is_in_domain = bool(missing.names)
         if not missing.slots and not any(map(self._is_telling, self.facts)):
             self._infer()
+        self.facts = set(filter(self._is_well_typed, self.facts))
         self.purposes = {slot: self._purposes(slot) for slot in task.slots if self._fills(slot)}
 
     def purpose_of(self, fact: Atom, term: str = IT, *, is_stated: bool = True) -> str | None:
@@ -81,6 +83,13 @@ class Role:
         """The role facts that a slot asks of whatever fills it."""
         role = (need for need in slot.needs if sense_of(self._task, need) in ROLE)
         return [filled(need, {slot.term: IT}) for need in role]
+
+    def _is_well_typed(self, fact: Atom) -> bool:
+        """An old plan can be wrong, and so can what is inferred without one."""
+        task = self._task
+        types = [self.type if term == IT else task.type_of.get(term) for term in fact[1:]]
+        pairs = zip(types, task.signatures[fact[0]], strict=True)
+        return all(own is not None and wanted in task.lineage(own) for own, wanted in pairs)
 
     def _is_telling(self, fact: Atom) -> bool:
         return len(fact) > 2 or not GENERIC.issuperset(label_words(self._task, fact))
@@ -134,7 +143,8 @@ class Role:
         task, types = self._task, []
         for slot in task.slots:
             is_typed_apart = self.type is not None and slot.type not in task.lineage(self.type)
-            if is_typed_apart or not slot.term.startswith("?"):
+            is_label = any(n[2:] == (slot.term,) and takes_a_label(task, n[0]) for n in slot.needs)
+            if is_typed_apart or is_label or not slot.term.startswith("?"):
                 continue
             needs = [self._instances(need) for need in self.needs(slot)]
             if self._suits(slot, needs):

@@ -1,6 +1,7 @@
 """The command, the examples that ship, and every refusal of bad input."""
 
 import json
+import re
 import time
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def test_examples(tmp_path, is_accepted, name, missing, substitute):
     )
     document = json.loads(result.output)
     assert document["assumptions"][0]["object"] == substitute
-    assert missing.lower() not in " ".join(document["plan"])
+    assert missing.lower() not in re.findall(r"\w+", " ".join(document["plan"]))
     repaired = (tmp_path / FILE_NAMES[1]).read_text()
     assert is_accepted(files[0].read_text(), repaired, "\n".join(document["plan"]))
 
@@ -88,8 +89,9 @@ def test_an_unsolvable_problem_leaves_the_network_and_writes_nothing(kitchen, ne
     assert not (tmp_path / "out").exists()
 
 
-def test_a_misspelt_object(kitchen):
-    assert "did you mean frying-pan" in refusal(*kitchen(), "--missing", "fryng-pan")
+@pytest.mark.parametrize("name", ["fryng-pan", "pan"])
+def test_a_name_that_is_nearly_an_object(kitchen, name):
+    assert "did you mean frying-pan" in refusal(*kitchen(), "--missing", name)
 
 
 def test_inputs_are_not_overwritten(kitchen, tmp_path):

@@ -39,6 +39,7 @@ def saying(predicate, fact, **parts):
             saying("(is-a ?o ?k)", "(is-a {} skillet)", declarations="(:constants skillet)"),
             "(is-a saucepan skillet)",
         ),
+        ({"objects": "saucepan sock"}, "(can-saute saucepan)"),
         ({"facts": "", "state": WITHOUT_PAN}, "(can-saute saucepan)"),
         ({"facts": "", "state": WITHOUT_PAN, "objects": "saucepan sock"}, "(can-saute saucepan)"),
     ],
@@ -67,6 +68,17 @@ def test_a_substitute_keeps_its_own_job(kitchen, mend):
     boil = "(:action boil :parameters (?p - pot) :precondition (holding ?p) :effect (boiled))"
     parts = TYPED | {"actions": boil, "predicates": "(boiled)", "goal": "(and (cooked) (boiled))"}
     assert {"(boil saucepan)", "(saute saucepan)"} <= set(mend(kitchen(**parts)).plan)
+
+
+def test_a_substitute_keeps_its_own_place_when_each_type_has_its_predicate(kitchen, mend):
+    take = """(:action take :parameters (?p - skillet ?l)
+                :precondition (and (robot-at ?l) (skillet-at ?p ?l)) :effect (holding ?p))"""
+    parts = TYPED | {
+        "predicates": "(skillet-at ?p - skillet ?l) (pot-at ?p - pot ?l)",
+        "actions": take,
+        "state": "(skillet-at frying-pan cabinet) (pot-at saucepan shelf) (clean saucepan)",
+    }
+    assert mend(kitchen(**parts)).assumptions[0].facts == ("(skillet-at saucepan shelf)",)
 
 
 def test_a_constant_gives_way_in_the_actions(kitchen, mend):
