@@ -1,6 +1,7 @@
 """What `beliefs` reads off the CPFs, for a network whose rules make that a matter of inference."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -69,15 +70,15 @@ def _apply_rules(
     grounding = ground(ruling.model(every_state, (), False, cells_of), [kind, *touched.values()])
     level = np.zeros(len(every_state) + 1)
     level[: len(states)] = 1 / priors_of(situation, every_state)[: len(states)]
-    asking = {"soft_evidence": {kind: level}, "distributions": [kind]}
+    ask = partial(grounding.ask, soft_evidence={kind: level}, distributions=[kind])
     try:
-        overall = grounding.ask([[Literal(atom)] for atom in touched.values()], **asking)
+        overall = ask([[Literal(atom)] for atom in touched.values()])
     except (EvidenceError, UnsatisfiableError):
         return np.zeros(len(states))
     weights = overall.distribution(kind)[: len(states)]
     for (column, atom), (chance, _) in zip(touched.items(), overall.estimates, strict=True):
         rows[:, column] = 0
         if chance:
-            given = grounding.ask(evidence=[Literal(atom)], **asking).distribution(kind)
+            given = ask(evidence=[Literal(atom)]).distribution(kind)
             np.divide(chance * given[: len(states)], weights, rows[:, column], where=weights > 0)
     return weights

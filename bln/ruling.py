@@ -132,8 +132,9 @@ class Ruling:
         chances = cells_of(self._situation, states, [place, *holders]).probabilities
         given_all = np.minimum(chances[:, 0] / chances[:, 1:].prod(axis=1), _NEARLY_CERTAIN)
         assert isinstance(fragment.cpf, Table)
-        inside = np.zeros((len(states) + 1, *[2] * len(holders)))
-        inside[(..., *[1] * len(holders))] = np.append(given_all, fragment.cpf.probabilities[-1, 1])
+        inside = np.zeros((len(states) + 1, 2 ** len(holders)))
+        inside[:, -1] = np.append(given_all, fragment.cpf.probabilities[-1, 1])
+        inside = inside.reshape(-1, *[2] * len(holders))
         parents = (*fragment.parents, *(atom_of("x", holder) for holder in holders))
         return Fragment(fragment.child, parents, Table(np.stack([1 - inside, inside], -1)), _X)
 
@@ -150,7 +151,7 @@ class Ruling:
                 yield _applying(rule, str(number), claim.atom.arguments[0], conditions)
                 atom = atom_of("x", rule.subjects[0])
                 chance = probability if claim.value == TRUE else 1 - probability
-                table = Table([np.eye(2), [[1 - chance, chance]] * 2])
+                table = Table([[[1, 0], [0, 1]], [[1 - chance, chance]] * 2])
                 parents = (_APPLIES("x", str(number)), _BEFORE("x", str(number)))
                 yield Fragment(beneath.get(atom, atom), parents, table, _X)
                 beneath[atom] = parents[1]

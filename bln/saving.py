@@ -181,7 +181,7 @@ def _experience(document: Any, things: list[Thing]) -> Experience:
         tallies.setdefault(_attribute(relation, concept), {})[things[at]] = Tally(true, total)
     objects = {_text(name).casefold(): (name, things[at]) for name, at in document["objects"]}
     _require(len(document["rules"]) <= MAX_RULES)
-    rules = tuple(_rule(*entry, things) for entry in document["rules"])
+    rules = tuple(_rule(things, *entry) for entry in document["rules"])
     for rule in rules:
         _require(objects.keys() >= set(rule.objects))
         _require(all(c in named for _, c in rule.attributes if is_own_place(c)))
@@ -194,7 +194,7 @@ def _experience(document: Any, things: list[Thing]) -> Experience:
     )
 
 
-def _rule(text: Any, subjects: Any, objects: Any, things: list[Thing]) -> Rule:
+def _rule(things: list[Thing], text: Any, subjects: Any, objects: Any) -> Rule:
     meant = [_attribute(*s) if isinstance(s, list) else things[_count(s)] for s in subjects]
     rule = Rule(_text(text), tuple(meant), tuple(objects))
     _require(

@@ -99,7 +99,7 @@ def parse_declarations(text: str, source: str) -> Declarations:
         parts = [str(part) if isinstance(part, Token) else part for part in statement.children]
         match statement.data, parts:
             case "types", _:
-                for name, supertype in (part.children for part in parts):
+                for name, supertype in (part.children for part in statement.children):
                     found.types.add(str(name))
                     if supertype is not None:
                         _declare(found.supertypes, str(name), str(supertype), where)

@@ -6,6 +6,7 @@ that is no fragment itself. A bare variable such as `g` picks rows by that argum
 decision node's name is a formula that must hold.
 """
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from ...inference import BOOLEAN, Deterministic, Table
 from ..template import (
     And,
@@ -31,6 +33,7 @@ from ..template import (
 )
 from ..template.bindings import substitute
 from ..template.declarations import function_of
+from ..template.draft import check_parts
 from ..template.errors import listing
 from ..template.formulas import Equal
 from .declarations import Declarations
@@ -103,9 +106,12 @@ class FragmentNetwork:
             yield Slice(Definition(child, Exists(free, body) if free else body, names), place)
             return
 
+        entries = min(math.prod(shape_of(variable, self._variables)), 10**18)
+        check_limit(f"entries in the table of {variable.name}", entries, MAX_EXPANDED_ENTRIES)
         whole = table_of(variable, self._variables) if with_tables else None
         arguments = {name for atom in (child, *atoms) for name in atom.arguments}
         choices = [self._choices(at, arguments) for at in variable.parents]
+        check_parts(math.prod(map(len, choices)))
         kept = [len(self._order(at)) for at in variable.parents if self._is_random(at)]
         shape = (*kept, len(self._order(place)))
         for chosen in product(*choices):
@@ -165,7 +171,7 @@ class FragmentNetwork:
 
 def without_zero_rows(rows: Floats) -> tuple[Table, Deterministic | None]:
     """A table, and which of its rows can occur. An all-zero row forbids its parents' values."""
-    possible = rows.any(axis=-1)
+    possible = np.asarray(rows.any(axis=-1))
     if possible.all():
         return Table(rows), None
     if rows.ndim == 1:

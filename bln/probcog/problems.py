@@ -1,11 +1,13 @@
 """A model that was read from files, with its evidence: what `infer` and `export` work on."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...common.files import PathLike
+from ...inference import IntractableError
 from ..template import (
     Answer,
     Atom,
@@ -17,7 +19,6 @@ from ..template import (
     Literal,
     Model,
     UndeclaredError,
-    ask,
     ground,
     map_leaves,
     parse_database,
@@ -27,6 +28,8 @@ from ..template.errors import listing
 from ..template.grounder import universe_of
 from .exporting import Exported, write_xmlbif
 from .spelling import respelt, value_named, variables_in
+
+_SECONDS_FOR_CHECK = 3.0
 
 
 class Marginals(NamedTuple):
@@ -72,10 +75,16 @@ class Problem:
         query = parse_query(text, bare_names=True)
         problem = self.with_evidence(Database(query.evidence))
         target = [self._literal(literal) for literal in query.targets]
-        return ask(problem.model, [target], objects=self.objects, **options)
+        # All of it is ground, so that no unsatisfiable constraint is passed over as unrelated.
+        return ground(problem.model, targets=[target], objects=self.objects).ask(
+            [target], **options
+        )
 
     def export(self, path: PathLike) -> Exported:
         """Write the ground network as XMLBIF."""
+        # Other tools answer impossible evidence with NaN, so it is refused here if that is cheap.
+        with suppress(IntractableError):
+            self.grounding.ask(method="exact", time_budget=_SECONDS_FOR_CHECK)
         return write_xmlbif(path, self.grounding.network, self.grounding.evidence, self._labels)
 
     def with_evidence(self, evidence: str | Database) -> "Problem":

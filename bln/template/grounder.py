@@ -201,6 +201,7 @@ class _Grounder:
             family = family_of(self._circuits.truth(body, binding))
             sizes.update(dict.fromkeys(family.parents, len(BOOLEAN)))
             return [family]
+        bindings: Iterable[Binding]
         bindings = self._universe.bindings(template.free, binding) if template.free else (binding,)
         if template.guard is not None:
             bindings = [each for each in bindings if self._known.truth(template.guard, each)]
