@@ -1,7 +1,7 @@
 """Plan repair: how often it is right in each style of PDDL, and how long it takes.
 
-Each row of scenarios/substitutions.tsv becomes a problem in every style. A repair is right if its
-plan does the job with an acceptable object, or if it refuses where none is acceptable.
+Each row of scenarios/substitutions.tsv becomes a problem in every style, half of them with an old
+plan. A repair is right if it does the job with an acceptable object, or refuses if there is none.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from situated.common.tables import read_table
 from situated.scenarios.repair import NothingSuitableError, repair
 
 SCENARIOS = Path(scenarios.__file__).parent
-EXAMPLES = {"recipe": "pan1", "laundry": "detergent", "cleaning": "sponge"}
+EXAMPLES = {"recipe": "pan1", "laundry": "detergent", "cleaning": "rag"}
 STYLES = ("type", "kind predicate", "capability", "use as object", "constant", "name only")
 
 DOMAIN = """(define (domain job) (:requirements :strips :typing)
@@ -98,20 +98,19 @@ def style_rows(folder, cases, show_differences):
         network = network_for_substitution(missing, purpose, others)
         tops.append(next((s.name for s in network.substitutes(missing, purpose, others)), None))
     right = sum(top in case[3] for top, case in zip(tops, cases, strict=True))
-    yield "`substitutes` itself", "", f"{right / len(cases):.2f}", "", ""
-    for style in STYLES:
-        for with_plan in (True, False):
-            right, same, seconds = 0, 0, []
-            for (missing, purpose, others, acceptable), top in zip(cases, tops, strict=True):
-                ids = write_job(folder, style, missing, purpose, others)
-                outcome, spent = timed(folder, ids[missing], with_plan)
-                choice = choice_in(outcome, ids)
-                right, same = right + (choice in acceptable), same + (choice == top)
-                seconds.append(spent)
-                if show_differences and choice != top:
-                    print(f"{missing}, to {purpose}: {choice}, where `substitutes` has {top}")
-            shares = (f"{count / len(cases):.2f}" for count in (right, same))
-            yield style, "yes" if with_plan else "no", *shares, duration(statistics.median(seconds))
+    yield "`substitutes` itself", f"{right / len(cases):.2f}", "", ""
+    for at, style in enumerate(STYLES):
+        right, same, seconds = 0, 0, []
+        for row, (missing, purpose, others, acceptable) in enumerate(cases):
+            ids = write_job(folder, style, missing, purpose, others)
+            outcome, spent = timed(folder, ids[missing], with_plan=(at + row) % 2 == 0)
+            choice, top = choice_in(outcome, ids), tops[row]
+            right, same = right + (choice in acceptable), same + (choice == top)
+            seconds.append(spent)
+            if show_differences and choice != top:
+                print(f"{missing}, to {purpose}: {choice}, where `substitutes` has {top}")
+        shares = (f"{count / len(cases):.2f}" for count in (right, same))
+        yield style, *shares, duration(statistics.median(seconds))
 
 
 def time_rows(folder, cases):
@@ -145,7 +144,7 @@ def main():
         chosen = cases[:: arguments.every]
         print_table(
             f"{len(chosen)} substitutions in each style of PDDL",
-            ["style", "old plan", "right", "same as `substitutes`", "median CPU time"],
+            ["style", "right", "same as `substitutes`", "median CPU time"],
             style_rows(Path(scratch), chosen, arguments.differences),
         )
         header = ["problem", "steps", "CPU time"]

@@ -28,11 +28,12 @@ class Commonsense:
 
     def purpose_in(self, words: Sequence[str], name: str, *, is_stated: bool) -> str | None:
         """The use that some words name, if the thing is for that, or the domain says that it is."""
-        phrases = list(dict.fromkeys([" ".join(words), *words[:1]])) if words else []
+        phrases = dict.fromkeys([" ".join(words), *words[:1]] if words else [])
         chances = {phrase: self._chance(USED_FOR, name, phrase) for phrase in phrases}
         understood = {phrase: chance for phrase, chance in chances.items() if chance is not None}
-        likely = (phrase for phrase, chance in understood.items() if chance >= _LIKELY)
-        return next(likely, next(iter(understood), None) if is_stated else None)
+        # The whole phrase counts if it can be read: to carry water asks more than to carry.
+        is_use = is_stated or max(understood.values(), default=0) >= _LIKELY
+        return next(iter(understood), None) if is_use else None
 
     def has_property(self, name: str, phrase: str) -> bool:
         return (self._chance(HAS_PROPERTY, name, phrase) or 0) >= _LIKELY

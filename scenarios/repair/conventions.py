@@ -32,7 +32,8 @@ HANDLING = _words(
 """Actions that move a thing about, or put something in it, and say nothing of its purpose."""
 
 _FILLERS = _words("is a an the be type kind class of has have very my p")
-_BETWEEN_THINGS = _words("fits compatible requires required needs needed uses supports")
+_DEMANDING = _words("requires needs uses")
+_BETWEEN_THINGS = _DEMANDING | _words("fits compatible required needed supports")
 _ABILITY = _BETWEEN_THINGS | _words(
     "can able capable capability capabilities affords afford affordance for suitable suited suits "
     "works function purpose use used provides enables serves"
@@ -142,6 +143,8 @@ def label_words(task: Task, atom: Atom) -> list[str]:
 def ability_words(task: Task, atom: Atom, thing: str) -> list[str]:
     """The use that a fact gives `thing`, from its predicate or else from its other arguments."""
     said = content(task.words(atom[0]))
+    if atom[1] == thing and not _DEMANDING.isdisjoint(said):  # It has a need, and meets none.
+        return []
     own = [word for word in said if word not in _ABILITY | _ABILITY_FILLERS]
     others = [term for term in atom[1:] if term != thing and not term.startswith("?")]
     return _before_preposition(own) or [w for name in others for w in content(task.words(name))]

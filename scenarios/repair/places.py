@@ -36,7 +36,7 @@ class Places:
         return {place for place, options in self.options.items() if not facts.isdisjoint(options)}
 
     def restated(self, name: str, type_name: str) -> list[Atom]:
-        """An object's own place in another type's terms: `(hamper-at ? hall)`, for a basket there."""
+        """An object's own place in another type's terms: `(hamper-at ? hall)` for a basket."""
         task = self._task
         types = set(task.lineage(type_name)).difference(task.lineage(task.type_of[name]))
         options = (fact for place in self.stated_for(name) for fact in self.options[place])

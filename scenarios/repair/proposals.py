@@ -64,12 +64,12 @@ class Proposals:
         return {name: found[name] for name in among if name in found and not self._is_wanted(name)}
 
     def offered(self) -> list[str]:
-        """The objects that would do for something that the domain wants of the thing, best first."""
-        wanted = {p for purposes in self.role.purposes.values() for p in purposes} or {None}
+        """The objects that would do for one of the thing's uses in the domain, best first."""
+        wanted: set[str | None] = {p for purposes in self.role.purposes.values() for p in purposes}
         chances = {
             name: max(approvals[purpose].probability for purpose in served)
             for name, approvals in self.approvals.items()
-            if (served := approvals.keys() & wanted)
+            if (served := approvals.keys() & (wanted or {None}))
         }
         return sorted(chances, key=lambda name: -chances[name])
 
@@ -132,7 +132,10 @@ class Proposals:
         """The slots of the role that an object fills in a plan."""
         constant = self._replaced_by(team, name)
         for action, *arguments in steps:
-            keys = [constant, *(at for at, argument in enumerate(arguments) if argument == name)]
+            keys: list[int | str] = [
+                constant,
+                *(at for at, argument in enumerate(arguments) if argument == name),
+            ]
             slots = (self._slots.get((action, key)) for key in keys)
             yield from (slot for slot in slots if slot is not None and slot in self.role.purposes)
 

@@ -59,7 +59,8 @@ def _problem(document: dict[str, Any]) -> Any:
     # With a type for each object, a parameter's types list exactly what it may be.
     root = pddl.Type("@root", None)
     types = {name: pddl.Type(name, root) for name in document["objects"]}
-    actions, declared = {}, {}
+    actions = {}
+    declared: dict[str, Any] = {}
     for number, entry in enumerate(document["actions"]):
         signature = [(p, [types[n] for n in names]) for p, names in entry["parameters"].items()]
         effect = pddl.Effect()

@@ -152,7 +152,7 @@ def _checked(text: str, path: PathLike) -> str:
 
 
 def _declaring(name: str, problem: str, domain: Problem) -> str:
-    """Put back the missing object if it was struck from :objects, but not from the facts or goal."""
+    """Put back a missing object that was struck from :objects, but not from the facts or goal."""
     types = [
         parameter.type
         for predicate, arguments in _ATOM.findall(problem)

@@ -67,7 +67,7 @@ def test_a_place_is_assumed_only_for_a_substitute_that_has_none(kitchen, mend, n
 
 def test_looking_for_the_thing_itself(kitchen, mend):
     files = kitchen({"saucepan": "pillow", "(at frying-pan cabinet)": "(at frying-pan counter)"})
-    with pytest.raises(NothingSuitableError, match="Places to look for it: .*cabinet"):
+    with pytest.raises(NothingSuitableError, match=r"Places to look for it: .*cabinet"):
         mend(files)
     mended = mend(files, look_elsewhere=True, searched=["Shelf"])
     assert [(a.facts, a.confirm) for a in mended.assumptions] == [

@@ -29,7 +29,7 @@ def refusal(*arguments):
     [
         ("recipe", "PAN1", "saucepan1"),
         ("laundry", "detergent", "soap"),
-        ("cleaning", "sponge", "rag"),
+        ("cleaning", "rag", "towel"),
     ],
 )
 def test_examples(tmp_path, is_accepted, name, missing, substitute):

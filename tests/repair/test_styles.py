@@ -111,7 +111,8 @@ def test_costs_negations_equality_and_conditional_effects(kitchen, mend):
     parts = {
         "functions": "(:functions (total-cost))",
         "predicates": "(can-saute ?o) (greasy ?o)",
-        "needs": "(can-saute ?p) (not (greasy ?p)) (exists (?l) (and (robot-at ?l) (not (= ?l ?p))))",
+        "needs": """(can-saute ?p) (not (greasy ?p))
+                    (exists (?l) (and (robot-at ?l) (not (= ?l ?p))))""",
         "effects": "(increase (total-cost) 3) (forall (?o) (when (holding ?o) (greasy ?o)))",
         "goal": "(and (cooked) (not (robot-at shelf)) (or (robot-at shelf) (robot-at cabinet)))",
         "metric": "(:metric minimize (total-cost))",
@@ -135,7 +136,7 @@ def test_one_name_for_a_predicate_an_object_and_an_action(kitchen, network):
 def test_plans_as_planners_and_editors_save_them(kitchen, mend):
     plan = (
         "\ufeff; found by a planner\r\n0.000: (GO counter shelf) [1.0]\r\n\r\n"
-        "step 1: PICK-UP SOCK SHELF ; why not\r\npick-up(saucepan, shelf)\r\n(saute saucepan) (1)\r\n"
+        "step 1: PICK-UP SOCK SHELF ; why\r\npick-up(saucepan, shelf)\r\n(saute saucepan) (1)\r\n"
     )
     files = kitchen({"(at sock counter)": "(at sock shelf)"}, facts="(can-saute saucepan)")
     assert mend(files, plan=plan).plan == [NEW_PLAN[0], "(pick-up sock shelf)", *NEW_PLAN[1:]]
