@@ -31,7 +31,7 @@ from situated.scenarios.affording import Answers, cross_validate, figures, folds
 OWN_LABELS = Path(__file__).parents[1] / "tools" / "labels" / "affordances.tsv"
 GOLD = ("zhu", "text2afford")
 OBJECTS, ACTIONS = 148, 25
-ENUMERATED_OBJECTS = 4
+ENUMERATED_OBJECTS = 20
 NEAR_SYNONYM = 0.5
 
 

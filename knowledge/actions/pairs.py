@@ -9,7 +9,7 @@ import numpy as np
 from ...common.errors import FileError, InputError, LimitError
 from ...common.files import PathLike, read_text
 from ...common.limits import MAX_SEEDS, check_limit
-from ...common.tables import find_header, read_table, truth_of
+from ...common.tables import Row, find_header, read_table, truth_of
 from ..concepts import USED_FOR, concept_named
 from ..disambiguation import likeliest_thing
 from ..lexicon import UnknownWordError
@@ -27,12 +27,16 @@ Measure = Callable[[Sequence[Thing], Sequence[str], Pack], Measures]
 
 
 class Pair(NamedTuple):
-    """`label` is whether the action can be done, if that is given. `where` names a file's line."""
+    """`label` is whether the action can be done, if that is given.
+
+    `where` names a file's line, and `flaw` what is wrong with it.
+    """
 
     object: str
     action: str
     label: bool | None = None
     where: str = ""
+    flaw: str = ""
 
 
 class Resolved(NamedTuple):
@@ -63,12 +67,7 @@ def read_pairs(path: PathLike) -> list[Pair]:
     )
     action = "concept" if is_gold else "action"
     check_limit(f"lines in {path}", text.count("\n"), 2 * MAX_PAIRS)
-    pairs = []
-    for where, cells in read_table(path, ("object", action)):
-        if cells.get("relation", "").lower() not in ("", "affords"):
-            raise FileError(f"{where}: the relation is {cells['relation']}, not Affords")
-        label = truth_of(cells["label"], where) if cells.get("label") else None
-        pairs.append(Pair(cells["object"], cells[action], label, where))
+    pairs = [_pair_in(row, action) for row in read_table(path, ("object", action))]
     if not pairs:
         raise FileError(f"{path} has no rows under its header")
     return pairs
@@ -80,7 +79,7 @@ def resolve(pairs: Iterable[Sequence[Any]], pack: Pack, labelled: bool = False) 
         raise InputError("expected a list of pairs, such as [('knife', 'cut')]")
     items = list(pairs)
     check_limit("pairs", len(items), MAX_PAIRS)
-    given = [pair for pair in map(_as_pair, items) if not labelled or pair.label is not None]
+    given = [p for p in map(_as_pair, items) if not labelled or p.label is not None or p.flaw]
     check_limit("distinct objects", len({pair.object for pair in given}), MAX_SEEDS)
     check_limit("distinct actions", len({pair.action for pair in given}), MAX_SEEDS)
 
@@ -94,7 +93,9 @@ def resolve(pairs: Iterable[Sequence[Any]], pack: Pack, labelled: bool = False) 
     resolved = Resolved([], [], [], {})
     for pair in given:
         thing, action = meaning(likeliest_thing, pair.object), meaning(_action_named, pair.action)
-        if isinstance(thing, Thing) and isinstance(action, str):
+        if pair.flaw:
+            resolved.refused[pair] = InputError(pair.flaw)
+        elif isinstance(thing, Thing) and isinstance(action, str):
             resolved.pairs.append(pair)
             resolved.things.append(thing)
             resolved.actions.append(action)
@@ -139,6 +140,19 @@ def _blocks(
     for first in range(0, len(distinct), size):
         within = (first <= numbers) & (numbers < first + size)
         yield pairs[within], distinct[first : first + size], numbers[within] - first
+
+
+def _pair_in(row: Row, action: str) -> Pair:
+    where, cells = row
+    pair = Pair(cells["object"], cells[action], where=where)
+    if cells.get("relation", "").lower() not in ("", "affords"):
+        return pair._replace(flaw=f"the relation is {cells['relation']}, not Affords")
+    try:
+        return (
+            pair._replace(label=truth_of(cells["label"], "label")) if cells.get("label") else pair
+        )
+    except FileError as error:
+        return pair._replace(flaw=str(error))
 
 
 def _as_pair(item: Any) -> Pair:

@@ -169,6 +169,16 @@ def test_an_unknown_label_is_reported_by_line_and_the_rest_are_scored(tmp_path):
     assert "line 5: unknown word 'xqzzy'" in result.stderr
 
 
+def test_a_row_with_an_unreadable_answer_or_another_relation_is_skipped(tmp_path):
+    path = tmp_path / "gold.csv"
+    rows = ["Affords,knife,cut,maybe", "AtLocation,sock,drawer,1", "Affords,apple,eat,yes"]
+    path.write_text("\n".join(["relation,object,concept,label", *rows]))
+    pairs = resolve(read_pairs(path), Pack.open(), labelled=True)
+    assert [pair[:3] for pair in pairs.pairs] == [("apple", "eat", True)]
+    assert "line 2: label: expected 1 or 0" in pairs.problems[0]
+    assert "line 3: the relation is AtLocation" in pairs.problems[1]
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_the_command_fits_and_uses_a_model(method, labels, tmp_path):
     model = tmp_path / "model.json"

@@ -131,7 +131,7 @@ def test_paths_are_in_words_and_meet_inflections(kitchen):
 
 
 def test_a_signal_depends_on_its_own_cell_only(pack):
-    names, uses = ["knife", "sofa", "violin", "zebra"], ["cut", "sew", "spread", "yodel"]
+    names, uses = [*KEPT[:7], "zebra"], ["cut", "fold", "sew", "spread", "yodel"]
     together = signals_of(pack, names, uses)
     assert all(values.any() for values in together.values())
     for row, name in enumerate(names):
