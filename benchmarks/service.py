@@ -1,11 +1,12 @@
 """The HTTP service on loopback: speed at eight clients, refusals, and what survives kill -9.
 
-Run: python benchmarks/service.py [--seconds 5] [--kills 5]
+Run: python benchmarks/service.py [--seconds 10] [--kills 5]
 """
 
 import argparse
 import itertools
 import json
+import os
 import random
 import subprocess
 import sys
@@ -44,6 +45,12 @@ def serving(path: Path) -> Iterator[tuple[subprocess.Popen[bytes], str]]:
             process.kill()
 
 
+def cpu_seconds(process: subprocess.Popen[bytes]) -> float:
+    """User and system time so far, on Linux. A busy machine disturbs it less than it does rates."""
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def post(connection: HTTPConnection, path: str, body: object) -> tuple[int, bytes]:
     content = body if isinstance(body, bytes) else json.dumps(body).encode()
     connection.request("POST", path, content, {"Content-Type": "application/json"})
@@ -79,12 +86,12 @@ def ask_all(address: str, queries: Iterator[str], until: float) -> list[tuple[st
 
 def speed_row(name: str, path: Path, shares: Sequence[Iterator[str]], seconds: float) -> list[str]:
     """A fresh service, so that it has answered none of these queries before."""
-    with serving(path) as (_, address), ThreadPoolExecutor(CLIENTS) as pool:
+    with serving(path) as (process, address), ThreadPoolExecutor(CLIENTS) as pool:
         ask_all(address, iter([_SIMPLE_QUERY]), float("inf"))
-        start = time.perf_counter()
+        start, cpu_before = time.perf_counter(), cpu_seconds(process)
         clients = [pool.submit(ask_all, address, share, start + seconds) for share in shares]
         done = [request for client in clients for request in client.result()]
-        elapsed = time.perf_counter() - start
+        elapsed, cpu = time.perf_counter() - start, cpu_seconds(process) - cpu_before
     network = bln.load(path)
     serial = {query: network.query(query).as_json() for query in {query for query, _, _ in done}}
     equal = sum(json.loads(answer) == serial[query] for query, _, answer in done)
@@ -92,7 +99,7 @@ def speed_row(name: str, path: Path, shares: Sequence[Iterator[str]], seconds: f
     return [
         name,
         f"{len(done) / elapsed:,.0f}",
-        *map(duration, latencies),
+        *map(duration, [*latencies, cpu / len(done)]),
         f"{equal} / {len(done)}",
     ]
 
@@ -161,7 +168,7 @@ def refusal_rows(path: Path) -> Iterator[list[object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=5, help="for each row of speeds")
+    parser.add_argument("--seconds", type=float, default=10, help="for each row of speeds")
     parser.add_argument("--kills", type=int, default=5)
     arguments = parser.parse_args()
     recipe = scenarios.read_labels("recipe")
@@ -171,7 +178,7 @@ def main() -> None:
         bln.build(recipe.senses, recipe.environment).save(path)
         print_table(
             f"Queries from {CLIENTS} clients",
-            ["Load", "Queries a second", "Median", "p99", "Equal to the serial answer"],
+            ["Load", "Queries a second", "Median", "p99", "Service CPU", "Equal to serial"],
             speed_rows(path, arguments.seconds),
         )
         print_table("Refusals", ["Request", "Status", "Time", "Next query"], refusal_rows(path))
