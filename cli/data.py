@@ -187,8 +187,7 @@ def move(path: str, pack: str | None, output: str | None, as_json: bool) -> None
     else:
         network = bln.load(path).with_pack(pack)
         network.save(output)
-    summary = {"network": output or path, "pack": network.situation.pack_record}
-    print_summary({**summary, "seeds": len(network.senses)}, as_json)
+    print_summary({"file": output or path, **network.summary()}, as_json)
 
 
 @data.command()

@@ -77,7 +77,8 @@ def _definitions(wordnet: Part) -> Counted:
         for word in words_in(lemma)
         if is_indexed(word)
     ]
-    spelling = _matrix_of(*np.array(cells).T, shape=(len(lemmas), len(column_of)))
+    lemma_at, word_at = np.array(cells).T
+    spelling = _matrix_of(lemma_at, word_at, (len(lemmas), len(column_of)))
     names, glosses = (
         sparse.csr_array(
             (np.ones(len(rows.values), np.float32), rows.values, rows.starts.astype(np.int32)),

@@ -79,8 +79,8 @@ def _new_words(vectors: Vectors, facts: Facts, base: Facts) -> list[str]:
                 scores[word] = scores.get(word, 0.0) + totals[at]
     ranked = sorted(scores, key=lambda word: (-scores[word], word))[: 2 * MOST_NEW_WORDS]
     # An inflection has its root's vector already.
-    lacking = ~vectors.of(ranked).any(axis=1)
-    return [word for word, lacks in zip(ranked, lacking, strict=True) if lacks][:MOST_NEW_WORDS]
+    lacking = np.flatnonzero(~vectors.of(ranked).any(axis=1))
+    return [ranked[at] for at in lacking[:MOST_NEW_WORDS]]
 
 
 def _among(facts: Facts, relations: tuple[str, ...]) -> np.ndarray:

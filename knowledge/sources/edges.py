@@ -72,7 +72,7 @@ class EdgeCollector:
         self.tally.kept += 1
 
     def edges(self) -> Edges:
-        columns = np.array(self._numbers).reshape(-1, len(EDGE)).T
+        columns = np.array(self._numbers).reshape(-1, len(EDGE.descr)).T
         rows = np.asarray(np.rec.fromarrays(list(columns), dtype=EDGE))
         return Edges(list(self._terms), rows, self.tally)
 
