@@ -67,17 +67,19 @@ def _taxonomy(seeds: list[Thing], knowledge: Knowledge) -> tuple[Kind, ...]:
     pack = knowledge.pack
     parents = compress_chains(seeds, pack, knowledge.profile.keeps_familiar_kinds)
     things = sorted(parents)
-    for seed, kind in _further_edges(seeds, things, knowledge):
+    for seed, kind in _further_edges(seeds, parents, knowledge):
         if kind not in reachable(parents, seed):
             add_acyclic(parents, [(seed, kind)])
     return tuple(Kind(thing, tuple(sorted(parents[thing]))) for thing in things)
 
 
 def _further_edges(
-    seeds: list[Thing], kinds: list[Thing], knowledge: Knowledge
+    seeds: list[Thing], parents: dict[Thing, set[Thing]], knowledge: Knowledge
 ) -> list[tuple[Thing, Thing]]:
     """The likely `IsA` edges, the strongest first. WordNet lacks many, such as garlic to food."""
+    kinds = sorted(parents)
     strengths = knowledge.score(seeds, IS_A, [kind.name for kind in kinds])[0].round(4)
+    column_of = {kind: column for column, kind in enumerate(kinds)}
     exclusive = set(seeds)
     edges = []
     for row, column in np.argwhere(strengths >= LIKELY).tolist():
@@ -86,7 +88,9 @@ def _further_edges(
         named_above = strength == 1 and kind.name not in knowledge.pack.wordnet.synonyms(
             seed.synset
         )
-        if kind not in exclusive or named_above:
+        # An edge is certain, and so is all that follows from it.
+        implied = strengths[row, [column_of[above] for above in reachable(parents, kind)]]
+        if implied.min() >= LIKELY and (kind not in exclusive or named_above):
             edges.append((-strength, seed, kind))
     return [(seed, kind) for _, seed, kind in sorted(edges)]
 

@@ -102,12 +102,17 @@ def is_safe(situation: Situation, job: Job, thing: Thing) -> bool:
 
 def substitution_signals(situation: Situation, job: Job, things: Sequence[Thing]) -> Signals:
     """What speaks for each thing doing the job, before any observation."""
-    fitness = given_each(situation, [job.missing, *things], job.uses, simulated).probabilities
-    log_odds = logit(fitness @ job.weights)
+    pack, uses = situation.knowledge(job.missing.name).pack, [use.concept for use in job.uses]
+    # Few facts mention a purpose in full, so its verb alone counts too.
+    verbs = [Attribute(USED_FOR, use.split()[0]) for use in uses]
+    cells = given_each(situation, [job.missing, *things], [*job.uses, *verbs], simulated)
+    served, by_verb = logit(cells.probabilities.reshape(-1, 2, len(uses)) @ job.weights).T
     return {
-        "purpose.served": log_odds[1:],
-        "purpose.served_by_missing": log_odds[:1],
-        **resemblance_signals(job.missing, things, situation.knowledge(job.missing.name).pack),
+        "purpose.served": served[1:],
+        "purpose.served_by_missing": served[:1],
+        "purpose.verb": by_verb[1:],
+        "purpose.verb_by_missing": by_verb[:1],
+        **resemblance_signals(job.missing, things, uses, pack),
     }
 
 

@@ -1,5 +1,6 @@
 """Words, senses, facts and their strengths. Nothing here knows of networks."""
 
+from .classes import kinds_above
 from .coefficients import Signals, logit
 from .completion.wording import negated
 from .concepts import (
@@ -27,7 +28,7 @@ from .profiles import PROFILES, Profile
 from .resemblance import objection, resemblance_signals
 from .scores import Basis, Scores, Support
 from .spelling import constant, squeezed
-from .taxonomy import compress_chains, is_under, kinds_above
+from .taxonomy import compress_chains, is_under
 from .things import Thing, read_name
 
 __all__ = [

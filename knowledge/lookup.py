@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .classes import kinds_above
 from .concepts import AT_LOCATION, IS_A, concept_named, is_clean_word
 from .facts import Fact
 from .pack import Pack
 from .scores import MOST_FACTS, Basis, Scores, Support
 from .statements import best_fitting_facts
-from .taxonomy import kinds_above, with_taxonomy
+from .taxonomy import with_taxonomy
 from .things import Thing
 
 # The paper mixes weight and relatedness linearly and gives no coefficients. With these, a fact

@@ -2,16 +2,18 @@
 
 from functools import lru_cache
 
+from .materials import is_of_absurd_material
 from .pack import Pack
 from .things import Thing
 from .wordnet import ADJECTIVE, NOUN, VERB, Link, Synset
 
 # Each class is grown through WordNet from a few of its plainest members.
-_IMITATING_ADJECTIVES = ("artificial", "counterfeit", "fake", "pretend", "decorative")
+_IMITATING_ADJECTIVES = ("artificial", "counterfeit", "fake", "pretend", "decorative", "plush")
 _IMITATING_NOUNS = ("plaything.n.01", "copy.n.02", "model.n.04", "decoration.n.01", "prop.n.01")
 _SPOILING_ADJECTIVES = (
     *("damaged", "broken", "defective", "inoperative", "malfunctioning", "leaky", "rotten"),
     *("stale", "destroyed", "dead", "empty", "blunt", "contaminated", "expired"),
+    *("cracked", "leaking", "unplugged", "disconnected", "spoiled"),
 )
 _SPOILING_VERBS = ("break", "damage", "destroy", "spoil", "tear", "clog", "deflate", "burn")
 _LIKE_A_MEMBER = 0.62
@@ -19,12 +21,17 @@ _LIKE_A_MEMBER = 0.62
 
 def is_imitation(thing: Thing, pack: Pack) -> bool:
     """Whether this only looks like its head noun: a toy, a model or a fake."""
-    return any(_imitates(word, pack) for word in _leading(thing))
+    return any(_imitates(w, pack) for w in _leading(thing)) or is_of_absurd_material(thing, pack)
 
 
 def is_spoilt(thing: Thing, pack: Pack) -> bool:
     """Whether a modifier says that this is broken, used up or gone bad."""
-    return any(_spoils(word, pack) for word in _leading(thing))
+    # Crushed garlic and ground meat are none the worse for it.
+    is_eaten = pack.wordnet.category(thing.synset) == "noun.food"
+    return any(
+        _in_cluster(word, _SPOILING_ADJECTIVES, pack) or (not is_eaten and _harms(word, pack))
+        for word in _leading(thing)
+    )
 
 
 def _leading(thing: Thing) -> list[str]:
@@ -45,11 +52,9 @@ def _imitates(word: str, pack: Pack) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def _spoils(word: str, pack: Pack) -> bool:
+def _harms(word: str, pack: Pack) -> bool:
+    """Whether this is a participle of a verb of damage: "snapped", "punctured"."""
     wordnet = pack.wordnet
-    if _in_cluster(word, _SPOILING_ADJECTIVES, pack):
-        return True
-    # A participle of a verb of damage: "snapped", "punctured".
     verb = next(wordnet.bases(word, VERB), None) if not word.endswith(("ing", "s")) else None
     if verb is None:
         return False
@@ -57,6 +62,7 @@ def _spoils(word: str, pack: Pack) -> bool:
     return any(not harms.isdisjoint(wordnet.ancestors(s)) for s in wordnet.senses(verb, VERB)[:3])
 
 
+@lru_cache(maxsize=10_000)
 def _in_cluster(word: str, members: tuple[str, ...], pack: Pack) -> bool:
     if word in members:
         return True

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from .classes import TOO_GENERAL
 from .modifiers import is_imitation
 from .pack import Pack
 from .scores import Basis, Scores, Support
@@ -11,17 +12,6 @@ from .wordnet import Link, Synset, WordNet
 
 Parents = dict[Thing, set[Thing]]
 
-# Nearly everything is an entity, an object or an artifact: such kinds tell a robot nothing.
-_TOO_GENERAL = frozenset(
-    f"{name}.n.{number:02}"
-    for name, number in [
-        *(("entity", 1), ("physical_entity", 1), ("abstraction", 6), ("object", 1), ("whole", 2)),
-        *(("artifact", 1), ("instrumentality", 3), ("matter", 3), ("substance", 1), ("solid", 1)),
-        *(("substance", 7), ("part", 1), ("relation", 1), ("causal_agent", 1), ("article", 2)),
-        *(("commodity", 1), ("consumer_goods", 1), ("durables", 1), ("living_thing", 1)),
-        *(("natural_object", 1), ("thing", 12), ("ware", 1), ("agent", 3)),
-    ]
-)
 # A kind that ConceptNet's contributors name this often is one that users will look for.
 _FAMILIAR_KIND = 25
 
@@ -77,16 +67,6 @@ def general_kind(synset: Synset, wordnet: WordNet) -> Thing:
 
 
 @lru_cache(maxsize=20_000)
-def kinds_above(thing: Thing, wordnet: WordNet) -> dict[Synset, int]:
-    """The thing's own sense and the informative kinds above it, each with its distance."""
-    return {
-        synset: distance + bool(thing.modifiers)
-        for synset, distance in wordnet.ancestors(thing.synset).items()
-        if distance == 0 or wordnet.name(synset) not in _TOO_GENERAL
-    }
-
-
-@lru_cache(maxsize=20_000)
 def is_under(thing: Thing, kind: Thing, pack: Pack) -> bool:
     """Whether WordNet makes `thing` a `kind`. A toy knife is no knife."""
     if thing == kind:
@@ -134,7 +114,7 @@ def _chains(seeds: list[Thing], pack: Pack) -> Parents:
             above = [kind.synset] if kind.modifiers else wordnet.linked(kind.synset, Link.HYPERNYM)
             if is_imitation(kind, pack):
                 above = []
-            kinds = [general_kind(s, wordnet) for s in above if wordnet.name(s) not in _TOO_GENERAL]
+            kinds = [general_kind(s, wordnet) for s in above if wordnet.name(s) not in TOO_GENERAL]
             parents[kind] = {spelt_as_seed.get(parent, parent) for parent in kinds}
             waiting += parents[kind]
     return parents

@@ -84,7 +84,8 @@ def _reading(
     before: list[str], head: list[str], after: list[str], wordnet: WordNet
 ) -> Reading | None:
     phrase = " ".join(head)
-    lemmas = [phrase, *list(wordnet.bases(phrase))[:1]]
+    # WordNet lists some compounds in the plural only: "Epsom salts".
+    lemmas = [phrase, *list(wordnet.bases(phrase))[:1], *([f"{phrase}s"] if head[1:] else [])]
     lemmas = [lemma for lemma in lemmas if wordnet.senses(lemma)]
     # "Glasses" names a thing of its own, but "shoes" is listed only for "in my shoes".
     physical = (n for n in lemmas if any(is_physical(s, wordnet) for s in wordnet.senses(n)))
@@ -99,12 +100,13 @@ def _reading(
 def _by_likeness(phrase: str, pack: Pack) -> Reading:
     """A known word that WordNet lacks, such as a brand, as a kind of the thing most like it."""
     *first, last = phrase.split()
-    if (verb := verb_of_tool(last, pack)) is not None:
+    likeness = pack.expectations.thing_vectors @ pack.vectors.of([phrase])[0]
+    is_like_one = likeness.max() >= _SURE_LIKENESS and not pack.wordnet.senses(last, "")
+    if (verb := verb_of_tool(last, pack)) and not (is_like_one and phrase in pack.vectors):
         return Reading(phrase, "device", (*first, verb), tuple(pack.wordnet.senses("device")[:1]))
     if (halves := opened(last, pack)) is not None and not pack.wordnet.senses(last, ""):
         return read_name(" ".join([*first, halves]), pack)
-    likeness = pack.expectations.thing_vectors @ pack.vectors.of([phrase])[0]
-    if likeness.max() < _SURE_LIKENESS or pack.wordnet.senses(last, ""):
+    if not is_like_one:
         raise UnknownWordError(f"'{phrase}' is not the name of a thing", near_words(last, pack))
     synset = pack.expectations.things[int(likeness.argmax())]
     return Reading(phrase, pack.wordnet.synonyms(synset)[0], tuple(phrase.split()), (synset,))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bln import Network, build, network_for_substitution
+from ..common.errors import InputError
 from ..knowledge import (
     Basis,
     Pack,
@@ -96,7 +97,7 @@ class Predictor:
                 missing, purpose, among, pack=self.pack, profile=self.profile
             )
             return [found.name for found in network.substitutes(missing, purpose, among)]
-        except UnknownWordError as error:
+        except InputError as error:
             self.unknown_words[missing] = str(error)
             return []
 

@@ -12,6 +12,7 @@ import numpy as np
 from fitting import Example, Examples
 
 from situated.bln.substitution import is_safe, job_of, substitution_signals, thing_named
+from situated.common.errors import InputError
 from situated.knowledge import (
     IS_A,
     Pack,
@@ -106,13 +107,13 @@ def cell_signals(
 
 def substitution_examples(pack: Pack, profile: Profile) -> Examples:
     """Each candidate that no rule of safety excludes."""
-    predictor = Predictor(pack, profile)
+    predictor = Predictor(pack, profile._replace(lists_attributes=False))
     examples = []
-    for case in read_labels(LABELS / "substitutions.tsv").cases:
+    for number, case in enumerate(read_labels(LABELS / "substitutions.tsv").cases):
         network = predictor.network([case.missing, *case.available], None)
         try:
             job = job_of(network.situation, case.missing, case.purpose)
-        except UnknownWordError:
+        except InputError:
             continue
         things = {n: thing_named(network.situation, n) for n in predictor.readable(case.available)}
         things = {n: thing for n, thing in things.items() if is_safe(network.situation, job, thing)}
@@ -121,7 +122,9 @@ def substitution_examples(pack: Pack, profile: Profile) -> Examples:
             columns = {s: np.broadcast_to(values, len(things)) for s, values in signals.items()}
             for at, name in enumerate(things):
                 own = {signal: values[at] for signal, values in columns.items()}
-                examples.append(Example(own, name in case.acceptable, case.missing, "cases"))
+                examples.append(
+                    Example(own, name in case.acceptable, case.missing, "cases", number)
+                )
     return Examples.of(examples)
 
 

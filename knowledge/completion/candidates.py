@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..classes import kinds_above
 from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, concept_named
 from ..pack import Pack
-from ..taxonomy import kinds_above
 from ..things import Thing, is_physical
 from ..wordnet import ADJECTIVE, VERB
 from .expected import ANSWERED_BY
@@ -18,6 +18,9 @@ _MOST_STATED = 12
 _LEAST_PROBABILITY = 0.004
 # A concept that fewer things than this have in ConceptNet may be a slip or a joke.
 _LEAST_MENTIONS = {IS_A: 12, AT_LOCATION: 4, HAS_PROPERTY: 6, USED_FOR: 3}
+# People say these of anything, and they tell a robot nothing.
+_PRAISE = ("useful", "good", "nice", "practical", "convenient", "important", "popular")
+_LIKE_PRAISE = 0.7
 # Verbs that mean nothing without an object.
 _LIGHT_VERBS = frozenset(
     {"be", "do", "get", "give", "go", "have", "keep", "make", "put", "take", "use"}
@@ -34,7 +37,15 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
     names = {concept_named(relation, name, pack) for name in suggested + stated}
     if relation == USED_FOR:
         return sorted(names - _LIGHT_VERBS)
+    if relation == HAS_PROPERTY:
+        return sorted(name for name in names if not _is_praise(name, pack))
     return sorted(names.difference(pack.wordnet.synonyms(thing.synset)))
+
+
+@lru_cache(maxsize=10_000)
+def _is_praise(name: str, pack: Pack) -> bool:
+    vectors = pack.vectors.of([name, *_PRAISE])
+    return bool((vectors[1:] @ vectors[0]).max() >= _LIKE_PRAISE)
 
 
 def _expected(thing: Thing, relation: str, pack: Pack) -> list[str]:

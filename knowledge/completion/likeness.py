@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..classes import kinds_above
 from ..expectations import Question
 from ..pack import Pack
-from ..taxonomy import kinds_above
 from ..things import Thing, is_physical
 from ..vectors import unit
 
@@ -36,16 +36,13 @@ class Likeness(NamedTuple):
 @lru_cache(maxsize=20_000)
 def likeness_of(thing: Thing, pack: Pack) -> Likeness:
     expectations = pack.expectations
-    vector = pack.vectors.of_senses([thing.synset])[0]
-    if thing.modifiers:
-        modifiers = pack.vectors.of([" ".join(thing.modifiers)])[0]
-        vector = unit(vector + 0.7 * modifiers)
+    vector, fit = _vector_and_fit_of_head(thing, pack)
     own = expectations.row_of.get(thing.synset)
     neighbours = _neighbours(thing, vector, own, pack)
 
     shares: dict[int, float] = {}
     if own is not None:
-        shares[own] = _HEAD_SHARE if thing.modifiers else 1.0
+        shares[own] = _HEAD_SHARE * fit if thing.modifiers else 1.0
     named = [row for word in thing.modifiers if (row := row_of_word(word, pack)) is not None]
     for row in named:
         shares[row] = shares.get(row, 0.0) + _MODIFIER_SHARE / len(named)
@@ -86,6 +83,20 @@ def expected(question: Question, mixtures: list[Mixture]) -> tuple[np.ndarray, n
         means[1, at] = mixture.weights @ logs[own]
         start += len(own)
     return means[0], means[1]
+
+
+def _vector_and_fit_of_head(thing: Thing, pack: Pack) -> tuple[np.ndarray, float]:
+    """A compound that has a vector of its own may turn out to be little like its head."""
+    head = pack.vectors.of_senses([thing.synset])[0]
+    if not thing.modifiers:
+        return head, 1.0
+    modifiers = " ".join(thing.modifiers)
+    composed = unit(head + 0.7 * pack.vectors.of([modifiers])[0])
+    names = [f"{modifiers} {name}" for name in pack.wordnet.synonyms(thing.synset)]
+    if not (known := [name for name in names if name in pack.vectors]):
+        return composed, 1.0
+    whole = pack.vectors.of(known[:1])[0]
+    return unit(whole + 0.5 * composed), float(np.clip(2.5 * (whole @ head) - 0.75, 0.1, 1))
 
 
 def _neighbours(thing: Thing, vector: np.ndarray, own: int | None, pack: Pack) -> Mixture:

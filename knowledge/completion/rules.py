@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import natures
+from .. import materials, natures
 from ..concepts import HAS_PROPERTY, USED_FOR
 from ..modifiers import is_imitation, is_spoilt
 from ..pack import Pack
@@ -94,10 +94,10 @@ def _of_natures(grid: _Grid) -> Iterator[Ruling]:
     yield grid.lower(having(_FIT_TO_SWALLOW, _is_not_food), "it is not known to be food")
     yield grid.lift(having(_FIT_TO_SWALLOW, natures.is_food), "it is a food")
     yield grid.lower(having(_UNFIT_TO_SWALLOW, natures.is_food), "it is a food")
-    yield grid.lower(having(_FIT_FOR_HEAT, natures.melts_or_burns), "it would melt or burn")
-    yield grid.lift(having(_FIT_FOR_HEAT, natures.is_heatproof), "its material stands heat")
-    yield grid.lower(having(_UNFIT_FOR_HEAT, natures.is_heatproof), "its material stands heat")
-    yield grid.lift(having(_UNFIT_FOR_HEAT, natures.is_kindling), "its material burns")
+    yield grid.lower(having(_FIT_FOR_HEAT, materials.melts_or_burns), "it would melt or burn")
+    yield grid.lift(having(_FIT_FOR_HEAT, materials.is_heatproof), "its material stands heat")
+    yield grid.lower(having(_UNFIT_FOR_HEAT, materials.is_heatproof), "its material stands heat")
+    yield grid.lift(having(_UNFIT_FOR_HEAT, materials.is_kindling), "its material burns")
 
 
 def _of_modifiers(grid: _Grid) -> Iterator[Ruling]:
@@ -107,8 +107,10 @@ def _of_modifiers(grid: _Grid) -> Iterator[Ruling]:
     for row, thing in enumerate(grid.things):
         if thing.modifiers:
             said[row] = [not w.synonyms.isdisjoint(thing.modifiers) for w in wordings]
-        if (material := natures.material_named(thing, grid.pack)) is not None:
-            other[row] = [natures.is_other_material(w.name, material, grid.pack) for w in wordings]
+        if (material := materials.material_named(thing, grid.pack)) is not None:
+            other[row] = [
+                materials.is_other_material(w.name, material, grid.pack) for w in wordings
+            ]
     yield grid.lower(other, "its name gives another material")
     yield Ruling(said, np.full(said.shape, _SAID_OUTRIGHT), "its name says so", Basis.STATED)
 
@@ -125,7 +127,7 @@ def _of_opposites(grid: _Grid) -> Ruling:
 
 
 def _is_vessel_that_burns(thing: Thing, pack: Pack) -> bool:
-    return natures.is_vessel(thing, pack) and natures.melts_or_burns(thing, pack)
+    return natures.is_vessel(thing, pack) and materials.melts_or_burns(thing, pack)
 
 
 def _is_not_food(thing: Thing, pack: Pack) -> bool:

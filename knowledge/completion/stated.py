@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..classes import kinds_above
 from ..coefficients import Signals
 from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..facts import Fact
 from ..pack import Pack
 from ..spelling import content_words, plain
 from ..statements import Statement, facts_of_term, statements_about
-from ..taxonomy import kinds_above
 from ..things import Thing
 from ..wordnet import VERB, Link, Synset
 from .wording import Concepts, Wording

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..classes import kinds_above
 from ..coefficients import Signals
 from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..pack import Pack
-from ..taxonomy import kinds_above
 from ..things import Thing, is_physical
 from ..wordnet import VERB
 from .likeness import row_of_word, vectors_of
