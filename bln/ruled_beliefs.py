@@ -7,7 +7,7 @@ import numpy as np
 
 from ..knowledge import Basis, Thing, logit
 from .beliefs import Cells, CellSource, priors_of, specific_kinds
-from .fragments import atom_of, kind_atom
+from .fragments import atom_of, kind_atom, state_of
 from .ruling import ANY_OBJECT, Ruling
 from .situation import Situation
 from .tables import Attribute
@@ -60,8 +60,8 @@ def _apply_rules(
 ) -> np.ndarray:
     """Condition `rows` on the rules, in place, and return how well each state agrees with them.
 
-    Given its kind, an object's other attributes are independent of those that rules touch. So one
-    inference for each of these serves every kind at once, by Bayes' rule.
+    Given its kind, an object's other attributes are independent of those that rules touch. These
+    take one inference for each state or, if that is fewer, one for each attribute and Bayes' rule.
     """
     ruling = Ruling(situation, [name])
     every_state = list(dict.fromkeys([*states, *ruling.states]))
@@ -71,12 +71,17 @@ def _apply_rules(
     level = np.zeros(len(every_state) + 1)
     level[: len(states)] = 1 / priors_of(situation, every_state)[: len(states)]
     ask = partial(grounding.ask, soft_evidence={kind: level}, distributions=[kind])
+    targets = [[Literal(atom)] for atom in touched.values()]
     try:
-        overall = ask([[Literal(atom)] for atom in touched.values()])
+        weights = ask().distribution(kind)[: len(states)]
     except (EvidenceError, UnsatisfiableError):
         return np.zeros(len(states))
-    weights = overall.distribution(kind)[: len(states)]
-    for (column, atom), (chance, _) in zip(touched.items(), overall.estimates, strict=True):
+    if len(states) <= len(touched):
+        for row in np.flatnonzero(weights).tolist():
+            found = grounding.ask(targets, [Literal(kind, state_of(states[row]))])
+            rows[row, list(touched)] = [estimate.probability for estimate in found.estimates]
+        return weights
+    for (column, atom), (chance, _) in zip(touched.items(), ask(targets).estimates, strict=True):
         rows[:, column] = 0
         if chance:
             given = ask(evidence=[Literal(atom)]).distribution(kind)

@@ -47,11 +47,12 @@ def substitutes(
     for substitute, thing, before, own in zip(found, things, unruled, ruled, strict=True):
         if (name := substitute.name).casefold() in ids:
             own = given_each(situation, [thing], attributes, name=name).probabilities[0]
-            places = locate(situation, thing, name=name)[:-1]
-            substitute = substitute._replace(place=places[0].name if places else None)
         substitute = _moved(substitute, before, own[:uses] @ job.weights)
         meets = (own[uses:] > LIKELY).tolist() == list(wanted.values())
         if meets and own[:uses].any() and substitute.probability >= min_probability:
+            if name.casefold() in ids:
+                places = locate(situation, thing, name=name)[:-1]
+                substitute = substitute._replace(place=places[0].name if places else None)
             kept.append(substitute)
     return sorted(kept, key=lambda substitute: (-substitute.probability, substitute.name))
 

@@ -151,7 +151,7 @@ class Ruling:
                 yield _applying(rule, str(number), claim.atom.arguments[0], conditions)
                 atom = atom_of("x", rule.subjects[0])
                 chance = probability if claim.value == TRUE else 1 - probability
-                table = Table([[[1, 0], [0, 1]], [[1 - chance, chance]] * 2])
+                table = Table(np.stack([np.eye(2), np.tile([1 - chance, chance], (2, 1))]))
                 parents = (_APPLIES("x", str(number)), _BEFORE("x", str(number)))
                 yield Fragment(beneath.get(atom, atom), parents, table, _X)
                 beneath[atom] = parents[1]

@@ -104,6 +104,14 @@ def test_rank_equals_query_and_the_other_questions_read_the_same(ruled, name):
     assert cells.probabilities[0] == pytest.approx([ranked[place] for place in places], abs=1e-12)
 
 
+def test_many_kinds_at_once_read_the_same_as_queries(ruled):
+    names, situation = ["knife", "teddy bear", "mug", "needle"], ruled.situation
+    things = [thing_named(situation, name) for name in names]
+    cells = given_each(situation, things, [attribute_named(situation, "AtLocation", "toy box")])
+    expected = [chance(ruled, f"AtLocation(x,Toy_box) | IsA(x,{name})") for name in names]
+    assert cells.probabilities[:, 0] == pytest.approx(expected, abs=1e-12)
+
+
 def test_explain_names_the_rules_that_matter(ruled):
     text = ruled.explain("P(AtLocation(x,Garage) | IsA(x,Mug))")
     assert f"rule: {MUGS}" in text and NOTHING_SHARP not in text
