@@ -17,9 +17,18 @@ _BLOCK_ROWS = 100_000
 _DISTINCT_FOREIGN_BLOCKS = 3
 # The real dump's English edges in thousands, and about as many distinct terms as it has.
 _ENGLISH_MIX = {
-    **{"RelatedTo": 1704, "FormOf": 379, "DerivedFrom": 325, "HasContext": 233, "IsA": 230},
-    **{"Synonym": 222, "UsedFor": 40, "AtLocation": 28, "HasSubevent": 25, "CapableOf": 23},
-    **{"HasProperty": 8, "NotCapableOf": 1},
+    "RelatedTo": 1704,
+    "FormOf": 379,
+    "DerivedFrom": 325,
+    "HasContext": 233,
+    "IsA": 230,
+    "Synonym": 222,
+    "UsedFor": 40,
+    "AtLocation": 28,
+    "HasSubevent": 25,
+    "CapableOf": 23,
+    "HasProperty": 8,
+    "NotCapableOf": 1,
 }
 _ENGLISH_TERMS = 1_500_000
 _ENDINGS = ("s", "ing", "ed", "ly", "ness", "er", "ers", "ish", "ism", "isms", "less", "like")

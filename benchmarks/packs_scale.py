@@ -1,7 +1,7 @@
 """The speed and memory of `situated data build` at full size, and against gensim.
 
-Run: python benchmarks/packs_scale.py [--data ../shared/data] [--scale 1] [xml] [assertions] [growth]
-It needs the extra `benchmarks`, and 3 GB of temporary disk space.
+Run: python benchmarks/packs_scale.py [--data ../shared/data] [--scale 1] [SECTION...]
+The sections are xml, assertions and growth. It needs the extra `benchmarks` and 3 GB of disk.
 """
 
 import argparse
@@ -43,7 +43,7 @@ class Cost(NamedTuple):
 
 
 def cost_of(*arguments: object) -> Cost:
-    """Run Python. Memory is the greatest sum over it and its workers, sampled ten times a second."""
+    """Run Python. Memory is the greatest sum over it and its workers, sampled every 0.1 s."""
     start, cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output)

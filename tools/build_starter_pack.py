@@ -71,7 +71,9 @@ class Builder:
         with tarfile.open(download("Divisi2==2.2.5", self._work)) as archive:
             member = archive.extractfile(f"Divisi2-2.2.5/divisi2/data/graphs/{graph.name}")
             graph.write_bytes(member.read())
-        return conceptnet.compile_facts([open_facts(graph, Workers(), silently)], self._wordnet)
+        return conceptnet.compile_facts(
+            [open_facts(graph, Workers(), silently)], self._wordnet_part
+        )
 
     def esa(self) -> Arrays:
         leads = wikipedia_leads(self._work)

@@ -69,7 +69,8 @@ def _add_facts(
     files: dict[str, Path], sources: list[FactSource], base: Pack, replace: bool, progress: Progress
 ) -> None:
     facts = Part(files["conceptnet"])
-    write_part(facts.path, compile_facts(sources, base.wordnet, None if replace else base.facts))
+    kept = None if replace else base.facts
+    write_part(facts.path, compile_facts(sources, Part(files["wordnet"]), kept))
     progress("Finding vectors for new words", 0, None)
     vectors = Part(files["vectors"])
     stored = vectors.array("vectors")

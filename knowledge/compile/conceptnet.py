@@ -7,9 +7,8 @@ import numpy as np
 from ..facts import Facts
 from ..sources.conceptnet import FactSource
 from ..sources.edges import EDGE, RELATIONS, Edges
-from ..storage import Arrays, pack_integers, pack_strings
-from ..wordnet import WordNet
-from .terms import Respeller
+from ..storage import Arrays, Part, pack_integers, pack_strings
+from .terms import BulkWordNet, Respeller
 
 _BETWEEN_ACTIONS = ("HasPrerequisite", "HasSubevent", "HasFirstSubevent", "HasLastSubevent")
 _ACTION_STARTS = np.isin(RELATIONS, (*_BETWEEN_ACTIONS, "MotivatedByGoal"))
@@ -18,14 +17,14 @@ _TERM_BITS, _RELATION_BITS = 28, 7
 
 
 def compile_facts(
-    sources: Iterable[FactSource], wordnet: WordNet, base: Facts | None = None
+    sources: Iterable[FactSource], wordnet: Part, base: Facts | None = None
 ) -> Arrays:
     """Merge the spellings of each term, and drop self-loops.
 
     A fact given twice counts once, at its greater weight; a denial is subtracted from it.
     Where the sources contradict `base`, they win: a user's correction must not be outvoted.
     """
-    terms = _Terms(wordnet)
+    terms = _Terms(BulkWordNet(wordnet))
     batches = [terms.respelt(edges, s.inflected) for s in sources for edges in s.batches]
     rows = np.concatenate([np.empty(0, EDGE), *batches])
     del batches
@@ -42,7 +41,7 @@ def compile_facts(
 class _Terms:
     """Numbers the terms of all sources, each under its final spelling."""
 
-    def __init__(self, wordnet: WordNet) -> None:
+    def __init__(self, wordnet: BulkWordNet) -> None:
         self.number_of = {"": 0}
         self._wordnet = wordnet
         self._respeller = Respeller(wordnet)
@@ -101,7 +100,9 @@ def _netted(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarr
 def _tables(keys: np.ndarray, weights: np.ndarray, names: list[str]) -> Arrays:
     rest, ends = np.divmod(keys, 1 << _TERM_BITS)
     starts, relations = np.divmod(rest, 1 << _RELATION_BITS)
-    used = sorted(np.union1d(starts, ends).tolist(), key=names.__getitem__)
+    used = sorted(
+        np.flatnonzero(np.bincount(np.append(starts, ends))).tolist(), key=names.__getitem__
+    )
     place = np.zeros(len(names), dtype=np.int32)
     place[used] = np.arange(len(used))
     starts, ends = place[starts], place[ends]

@@ -53,7 +53,7 @@ def inferred_vectors(words: list[str], vectors: Vectors, facts: Facts) -> np.nda
     within = sparse.csr_array((shares, (rows, terms)), shape=(len(words), len(facts.terms)))
     mixture = (within @ _neighbours(facts) + _peers(within, facts)).tocsr()
 
-    used = np.unique(mixture.indices)
+    used = np.flatnonzero(np.bincount(mixture.indices))
     names = [facts.terms[at] for at in used]
     points = vectors.of([" ".join(w for w in name.split() if w not in row_of) for name in names])
     new = [at for at, name in enumerate(names) if name in row_of]

@@ -1,28 +1,44 @@
 """One spelling for each term, so that two sources' versions of a fact meet."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
-from ..spelling import ARTICLES, plain, squeezed
-from ..wordnet import NOUN, VERB, WordNet
+from ..spelling import ARTICLES, plain, squeezed, words_of
+from ..wordnet import NOUN, VERB, Synset, WordNet
 
 # ConceptNet 4 dropped these from its terms, and ConceptNet 5 keeps them.
 _DETERMINERS = ARTICLES | {"my", "your", "his", "her", "its", "our", "their", "some", "one's"}
 _TANGIBLE = ("noun.artifact", "noun.food", "noun.animal", "noun.plant", "noun.substance")
 
 
+class BulkWordNet(WordNet):
+    """For a million look-ups, most of which fail. A query would not repay the set of lemmas."""
+
+    @cached_property
+    def _squeezed_lemmas(self) -> frozenset[str]:
+        return frozenset(map(squeezed, self.lemmas))
+
+    def lists(self, term: str) -> bool:
+        return squeezed(term) in self._squeezed_lemmas
+
+    def senses(self, lemma: str, pos: str = NOUN) -> list[Synset]:  # type: ignore[override]
+        return super().senses(lemma, pos) if self.lists(lemma) else []
+
+
 class Respeller:
-    def __init__(self, wordnet: WordNet) -> None:
+    def __init__(self, wordnet: BulkWordNet) -> None:
         self._wordnet = wordnet
         self._root = cache(self._uninflected)
-        self._singular = cache(self._singular_of)
+        self._singular = lru_cache(maxsize=100_000)(self._singular_of)
         self._verb = cache(self._verb_of)
 
     def as_listed(self, term: str) -> str:
         """WordNet's spelling: `knives` is `knife`, and `fry pan` is `frying pan`."""
-        term = " ".join(word for word in plain(term).split() if word not in ARTICLES)
-        if " " in term and term in self._compounds and not self._is_noun(term):
+        return self._listed(" ".join(word for word in words_of(term) if word not in ARTICLES))
+
+    def _listed(self, term: str) -> str:
+        if " " in term and term in self._compounds and not self._wordnet.senses(term):
             return self._compounds[term]
-        if term.endswith("s") and not self._is_listed(term):
+        if term.endswith("s") and not self._wordnet.lists(term):
             return self._wordnet.lemma(term, NOUN) or term
         return term
 
@@ -30,9 +46,9 @@ class Respeller:
         """`your kitchen cabinets` is `kitchen cabinet`."""
         words = _essential_words(term)
         phrase = " ".join(words)
-        if len(words) > 1 and not self._is_listed(phrase):
+        if len(words) > 1 and not self._wordnet.lists(phrase):
             phrase = " ".join([*words[:-1], self._singular(words[-1])])
-        return self.as_listed(phrase if len(words) > 1 else self._singular(phrase))
+        return self._listed(phrase if len(words) > 1 else self._singular(phrase))
 
     def as_action(self, term: str) -> str:
         """`to cut` and `cutting` are `cut`, and `frying eggs` is `fry egg`."""
@@ -40,11 +56,7 @@ class Respeller:
         if words[:1] == ["to"] and len(words) > 1:
             del words[0]
         roots = [*map(self._verb, words[:1]), *map(self._singular, words[1:])]
-        return self.as_listed(" ".join(roots))
-
-    @cached_property
-    def _squeezed_lemmas(self) -> frozenset[str]:
-        return frozenset(map(squeezed, self._wordnet.lemmas))
+        return self._listed(" ".join(roots))
 
     @cached_property
     def _compounds(self) -> dict[str, str]:
@@ -53,15 +65,9 @@ class Respeller:
         for lemma in map(plain, self._wordnet.lemmas):
             if " " in lemma:
                 roots = " ".join(map(self._root, lemma.split()))
-                if roots != lemma and roots not in compounds and self._is_noun(lemma):
+                if roots != lemma and roots not in compounds and self._wordnet.senses(lemma):
                     compounds[roots] = lemma
         return compounds
-
-    def _is_listed(self, term: str) -> bool:
-        return squeezed(term) in self._squeezed_lemmas
-
-    def _is_noun(self, term: str) -> bool:
-        return self._is_listed(term) and bool(self._wordnet.senses(term))
 
     def _uninflected(self, word: str) -> str:
         return next(self._wordnet.bases(word, VERB), None) or self._wordnet.lemma(word) or word
@@ -76,7 +82,7 @@ class Respeller:
         if not word.endswith("s"):
             return word
         singular = self._wordnet.singular(word)
-        if not self._is_listed(word):
+        if not self._wordnet.lists(word):
             return singular
         return singular if self._is_tangible(singular) and not self._is_tangible(word) else word
 
@@ -85,4 +91,4 @@ class Respeller:
 
 
 def _essential_words(term: str) -> list[str]:
-    return [word for word in plain(term).split() if word not in _DETERMINERS] or plain(term).split()
+    return [word for word in words_of(term) if word not in _DETERMINERS]

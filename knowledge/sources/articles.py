@@ -49,7 +49,7 @@ class Counted(NamedTuple):
         if wanted.all():
             return self
         counts, words = self.counts[np.flatnonzero(wanted)], self.words.split()
-        used = np.unique(counts.indices)
+        used = np.flatnonzero(np.bincount(counts.indices))
         kept = b" ".join(words[at] for at in used.tolist())
         return Counted(kept, counts[:, used], self.about[wanted])
 

@@ -1,6 +1,7 @@
 """Wikitext to the words that a reader of the article sees."""
 
 import re
+from operator import itemgetter
 
 import mwparserfromhell
 
@@ -15,6 +16,9 @@ _TABLE = re.compile(r"\n\{\|.{0,200000}?\n\|\}", re.DOTALL)
 _PICTURE_OR_CATEGORY = re.compile(
     r"\[\[(?:file|image|category):[^\[\]]*(?:\[\[[^\[\]]*\]\][^\[\]]*)*\]\]", re.IGNORECASE
 )
+# The two commonest marks, for each of which the parser would build several objects.
+_PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|{}<]*\|)?([^\[\]|{}<]*)\]\]")
+_BULLET = re.compile(r"\n[*#:;]+")
 _BARE_ADDRESS = re.compile(r"https?://\S+")
 _TEMPLATE_DEPTH = 3
 
@@ -24,6 +28,7 @@ def prose_of(wikitext: str) -> str:
     for _ in range(_TEMPLATE_DEPTH):
         text = _INNERMOST_TEMPLATE.sub(" ", text)
     text = _PICTURE_OR_CATEGORY.sub(" ", _TABLE.sub("\n", text))
+    text = _PLAIN_LINK.sub(itemgetter(1), _BULLET.sub("\n", text))
     # Bold and italics are only apostrophes, which no word keeps, and are slow to pair up.
     text = mwparserfromhell.parse(text, skip_style_tags=True).strip_code()
     return _BARE_ADDRESS.sub(" ", text)
