@@ -29,8 +29,8 @@ from situated.inference import ConvergenceError, GroundNetwork, infer, warm_up
 
 QUERIES = 200
 SAMPLERS = ("lw", "gibbs")
-PARTS = ("exact", "weighting", "threads", "samplers", "chains", "stars")
-# With this many leaves observed, these networks are too wide for one Gibbs block.
+PARTS = ("exact", "weighting", "threads", "samplers", "leaves", "stars")
+# With this many leaves observed, the ancestors of the evidence are wide in these networks.
 WIDE_NETWORKS, OBSERVED_LEAVES = ("munin1", "link"), 20
 
 
@@ -168,7 +168,7 @@ def accuracy_rows(cases, peers):
         yield [case.name, *ours, duration(seconds), f"{error:.3f}"]
 
 
-def chain_rows(cases):
+def leaf_rows(cases):
     for case in cases:
         if case.name not in WIDE_NETWORKS:
             continue
@@ -203,9 +203,9 @@ def report(part, cases):
         header = ["Network", "lw", "Error", "gibbs", "Error", "pyAgrum's Gibbs", "Error"]
         title = "Samplers at default settings: time, and largest error in any marginal"
         print_table(title, header, accuracy_rows(cases, peers))
-    elif part == "chains":
+    elif part == "leaves":
         title = f"Samplers at default settings, with {OBSERVED_LEAVES} leaves observed"
-        print_table(title, ["Network", "lw", "Error", "gibbs", "Error"], chain_rows(cases))
+        print_table(title, ["Network", "lw", "Error", "gibbs", "Error"], leaf_rows(cases))
     else:
         report_stars()
 

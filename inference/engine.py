@@ -18,6 +18,9 @@ METHODS = ("auto", "exact", "lw", "gibbs")
 DEFAULT_TIME_BUDGET = 30.0
 # `auto` tries sampling first if exact inference would take more seconds than this.
 _CHEAP_SECONDS = 3.0
+# A Gibbs block of this many entries takes a few seconds to build. Chains over smaller blocks take
+# longer than that on such a network, and their guarantee is weaker.
+_ONE_BLOCK = 30_000_000
 
 
 def infer(
@@ -117,7 +120,7 @@ def _sample(network: GroundNetwork, query: Query, method: str) -> Marginals:
     if method == "lw":
         return likelihood_weighting(graph, query)
     try:
-        core = InformedProposal(graph, evidence, graph.ancestors(evidence.variables))
+        core = InformedProposal(graph, query, graph.ancestors(evidence.variables), _ONE_BLOCK)
     except LimitError as error:
         raise LimitError(f"Gibbs sampling needs {error}: try method='lw'") from None
     if core.is_exact:

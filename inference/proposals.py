@@ -13,7 +13,8 @@ import numpy as np
 from .graph import Graph, Scope
 from .logspace import LogFactor, log_product, log_ratio, log_sum, observed_factors
 from .ordering import improve_order, smallest_clique_order
-from .query import Evidence, ZeroProbabilityError
+from .query import Evidence, Query, ZeroProbabilityError
+from .sampling import out_of_time
 from .sampling_script import Script
 
 # An informed proposal holds about this many entries, plus a multiple of those of the core's tables.
@@ -45,19 +46,23 @@ class InformedProposal:
     Where the core is narrow enough, no bucket is split: samples come from the posterior itself and
     every weight is 1. See Liu, Fisher and Ihler 2015, "Probabilistic variational bounds for
     graphical models".
+
+    `unsplit_entries` is how many entries the caller would spend for that, beyond the usual size.
     """
 
-    def __init__(self, graph: Graph, evidence: Evidence, core: set[int]) -> None:
+    def __init__(
+        self, graph: Graph, query: Query, core: set[int], unsplit_entries: int = 0
+    ) -> None:
         self._graph = graph
-        self._evidence = evidence
-        self.factors, self._log_constant = observed_factors(graph, evidence, sorted(core))
+        self._query = query
+        self.factors, self._log_constant = observed_factors(graph, query.evidence, sorted(core))
         scopes = [factor.scope for factor in self.factors]
         own_entries = sum(factor.values.size for factor in self.factors)
         allowed = _INFORMED_ENTRIES + _OWN_ENTRIES_MULTIPLE * own_entries
         order = smallest_clique_order(scopes, graph.sizes)
         order = improve_order(order, scopes, graph.sizes, give_up=_WORTH_IMPROVING)
         self._order = order.variables
-        self.is_exact = order.cost <= allowed
+        self.is_exact = order.cost <= allowed + unsplit_entries
         self._largest_table = math.inf if self.is_exact else allowed / len(self._order)
 
     def build(self) -> Proposal:
@@ -67,6 +72,7 @@ class InformedProposal:
         for factor in self.factors:
             buckets[min(map(position.__getitem__, factor.scope))].append(factor)
         for variable, bucket in zip(self._order, buckets, strict=True):
+            self._check_time()
             parts = _agree(self._partition(variable, bucket))
             bucket.clear()
             for scope, values in parts:
@@ -80,14 +86,19 @@ class InformedProposal:
                     log_bound += float(norm)
         if log_bound == -math.inf:
             raise ZeroProbabilityError
-        script = Script(self._graph, self._evidence)
+        script = Script(self._graph, self._query.evidence)
         for variable in reversed(self._order):
+            self._check_time()
             parts = buckets.pop()
             if len(parts) == 1:
                 script.draw(variable, parts[0].scope[:-1], np.exp(parts[0].values))
             else:
                 script.draw_product(variable, parts)
         return Proposal(script, log_bound)
+
+    def _check_time(self) -> None:
+        if self._query.deadline.remaining < 0:
+            raise out_of_time("sampling", self._query, None, "exact")
 
     def _partition(self, variable: int, bucket: Sequence[LogFactor]) -> list[LogFactor]:
         """The bucket as a few products of limited size, each with `variable` as its last axis."""

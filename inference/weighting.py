@@ -26,7 +26,7 @@ def likelihood_weighting(graph: Graph, query: Query) -> Marginals:
     if _mean_weight(proposal.script, query) < _ADEQUATE_WEIGHT:
         # If the core's tables are too large for this, more samples from the prior may yet do.
         with suppress(LimitError):
-            informed = InformedProposal(graph, query.evidence, core).build()
+            informed = InformedProposal(graph, query, core).build()
             proposal = informed if informed.log_bound < proposal.log_bound else proposal
             is_doubtful = _mean_weight(proposal.script, query) == 0
             if is_doubtful and not is_possible(graph, query.evidence, query.deadline):

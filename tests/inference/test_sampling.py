@@ -9,6 +9,7 @@ from situated.inference import (
     GroundNetwork,
     Node,
     Table,
+    engine,
     gibbs,
     infer,
     proposals,
@@ -40,6 +41,7 @@ def narrow(monkeypatch):
     monkeypatch.setattr(proposals, "_INFORMED_ENTRIES", 8)
     monkeypatch.setattr(proposals, "_OWN_ENTRIES_MULTIPLE", 0)
     monkeypatch.setattr(weighting, "_ADEQUATE_WEIGHT", 1.0)
+    monkeypatch.setattr(engine, "_ONE_BLOCK", 0)
     monkeypatch.setattr(gibbs, "_FIRST_CLIQUE", 8)
 
 
@@ -124,6 +126,13 @@ def test_a_network_too_wide_for_exact_inference(method):
     posterior = infer(GroundNetwork(nodes), evidence, query=truth, method=method, tolerance=0.04)
     assert posterior.method in SAMPLERS
     assert largest_error(posterior, truth) < 0.04
+
+
+def test_gibbs_joins_modes_in_one_large_block():
+    nodes, evidence = all_pairs(21, agreement(0.9, 0.1))
+    truth = all_pairs_marginals(nodes, 21, 0.9, 0.1)
+    posterior = infer(GroundNetwork(nodes), evidence, query=truth, method="gibbs", samples=20_000)
+    assert largest_error(posterior, truth) < 0.02
 
 
 def test_gibbs_refuses_when_its_chains_stick_in_different_modes():
