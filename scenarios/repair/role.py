@@ -35,6 +35,9 @@ class Role:
             self._infer()
         self.facts = set(filter(self._is_well_typed, self.facts))
         self.purposes = {slot: self._purposes(slot) for slot in task.slots if self._fills(slot)}
+        if not any(self.purposes.values()):
+            # The network knows of no such use, but the domain or the plan leaves no doubt.
+            self.purposes = {slot: self._evident_purposes(slot) for slot in self.purposes}
 
     def purpose_of(self, fact: Atom, term: str = IT, *, is_stated: bool = True) -> str | None:
         task, sense = self._task, sense_of(self._task, fact)
@@ -111,12 +114,17 @@ class Role:
         stated = {purpose for need in own if (purpose := self.purpose_of(need))}
         return frozenset(stated or filter(None, [self._purpose_of_action(slot.action)]))
 
-    def _purpose_of_action(self, action: str) -> str | None:
+    def _evident_purposes(self, slot: Slot) -> frozenset[str]:
+        is_its_own = slot in self._missing.slots or slot.position is None or self.is_guarded(slot)
+        purpose = self._purpose_of_action(slot.action, is_stated=is_its_own and slot.is_means)
+        return frozenset([purpose] if purpose else [])
+
+    def _purpose_of_action(self, action: str, *, is_stated: bool = False) -> str | None:
         # In `heat-pan` the pan is acted on, and not used.
         words = action_words(self._task, action)
         if words[1:] and self._kinds.covers(words[1:], self.kind):
             return None
-        return self._sense.purpose_in(words, self._missing.name, is_stated=False)
+        return self._sense.purpose_in(words, self._missing.name, is_stated=is_stated)
 
     def _tool_of(self, action: str, slots: set[Slot]) -> Slot:
         """Which of an action's slots the thing belongs in, when no plan shows it."""

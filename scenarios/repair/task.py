@@ -21,7 +21,8 @@ _LETTERS = re.compile(r"[a-z]+")
 class Slot(NamedTuple):
     """A way into an action: a parameter, or (`position` None) a constant or quantified variable.
 
-    `needs` has the preconditions that mention it, and `gives` the effects.
+    `needs` has the preconditions that mention it, and `gives` the effects. `is_means` says that the
+    action brings about something that is not about it.
     """
 
     action: str
@@ -30,6 +31,7 @@ class Slot(NamedTuple):
     type: str
     needs: tuple[Atom, ...]
     gives: tuple[Atom, ...]
+    is_means: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +153,7 @@ def _required(node: FNode, is_positive: bool = True) -> Iterator[FNode]:
 def _slots(action: InstantaneousAction) -> Iterator[Slot]:
     required = [node for condition in action.preconditions for node in _required(condition)]
     changed = [effect.fluent for effect in action.effects if effect.value.is_bool_constant()]
+    added = [atom_of(effect.fluent) for effect in action.effects if effect.value.is_true()]
     needs = [atom_of(node) for node in required if node.is_fluent_exp()]
     types = {f"?{parameter.name}": parameter.type.name for parameter in action.parameters}
     types |= {term_of(term): term.type.name for node in required + changed for term in node.args}
@@ -162,4 +165,5 @@ def _slots(action: InstantaneousAction) -> Iterator[Slot]:
             type_name,
             tuple(atom for atom in needs if term in atom[1:]),
             tuple(atom for atom in map(atom_of, changed) if term in atom[1:]),
+            any(term not in atom[1:] for atom in added),
         )

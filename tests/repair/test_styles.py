@@ -56,6 +56,14 @@ def test_a_plan_shows_the_role_when_no_name_does(kitchen, mend):
     assert [a.facts for a in mended.assumptions] == [("(q7 saucepan)",)]
 
 
+def test_an_action_names_the_use_even_if_it_is_an_odd_one(kitchen, mend):
+    parts = saying("(is-pan ?o)", "(is-pan {})", verb="whistle")
+    (assumption,) = mend(
+        kitchen(**parts), min_probability=0, plan=OLD_PLAN.replace("saute", "whistle")
+    ).assumptions
+    assert "use: whistle" in assumption.statement
+
+
 def test_a_type_is_changed_in_the_problem_alone(kitchen, mend):
     files = kitchen({"frying-pan": "P1", "saucepan": "p2", "pot": "saucepan"}, **TYPED)
     mended = mend(files, "Frying Pan")
