@@ -148,7 +148,7 @@ def _read_scores(hypotheses: Any, name: Any) -> dict[str, float]:
         if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], str)):
             raise InputError(f"each hypothesis of {name!r} must be [label, score], not {pair!r}")
         label, score = pair
-        if not isinstance(score, Real) or not 0 <= float(score) <= 1:
+        if not isinstance(score, Real) or not 0 <= score <= 1:
             raise InputError(f"the score of '{label}' for {name!r} must be from 0 to 1: {score!r}")
         scores[label] = max(scores.get(label, 0.0), float(score))
     return scores

@@ -106,13 +106,18 @@ def substitution_signals(situation: Situation, job: Job, things: Sequence[Thing]
     # Few facts mention a purpose in full, so its verb alone counts too.
     verbs = [Attribute(USED_FOR, use.split()[0]) for use in uses]
     cells = given_each(situation, [job.missing, *things], [*job.uses, *verbs], simulated)
-    served, by_verb = logit(cells.probabilities.reshape(-1, 2, len(uses)) @ job.weights).T
+    fitness = cells.probabilities.reshape(-1, 2, len(uses)) @ job.weights
+    served, by_verb = logit(fitness).T
+    resemblance = resemblance_signals(job.missing, things, uses, pack)
     return {
         "purpose.served": served[1:],
         "purpose.served_by_missing": served[:1],
         "purpose.verb": by_verb[1:],
         "purpose.verb_by_missing": by_verb[:1],
-        **resemblance_signals(job.missing, things, uses, pack),
+        # Falling short tells only where the pack knows that the missing thing serves.
+        "purpose.shortfall": np.minimum(served[1:] - served[0], 0) * fitness[0, 0],
+        "purpose.served_and_alike": fitness[1:, 0] * resemblance["likeness.vectors"],
+        **resemblance,
     }
 
 

@@ -38,6 +38,12 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         os.replace(draft, target)
+        if os.name == "posix":  # The new name must outlast a power cut too.
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}") from error
     finally:

@@ -1,5 +1,6 @@
 """Words, senses, facts and their strengths. Nothing here knows of networks."""
 
+from .actions import affordances, fit_affordances
 from .classes import kinds_above
 from .coefficients import Signals, logit
 from .completion.wording import negated
@@ -47,11 +48,13 @@ __all__ = [
     "Support",
     "Thing",
     "UnknownWordError",
+    "affordances",
     "choose_senses",
     "compress_chains",
     "concept_named",
     "constant",
     "disambiguate",
+    "fit_affordances",
     "household_shortlist",
     "is_under",
     "kinds_above",

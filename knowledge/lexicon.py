@@ -67,8 +67,10 @@ def known_words(phrase: str, pack: Pack) -> str:
 
 
 def _known_word(word: str, phrase: str, pack: Pack) -> str:
-    # Alone, "drainer" may be a slip for "trainer"; after "dish" it is a coinage.
-    if is_known(word, pack) or (word != phrase and verb_of_tool(word, pack)):
+    if is_known(word, pack):
+        return word
+    # Alone, "stainer" may be a slip for "strainer"; after "wood" it is a coinage.
+    if verb_of_tool(word, pack) and (word != phrase or not near_words(word, pack, _SLIP)):
         return word
     # A slip can end in a short word by chance ("dumb ell"), but hardly in a long one.
     halves = opened(word, pack)
@@ -90,7 +92,7 @@ def opened(word: str, pack: Pack) -> str | None:
 
 def verb_of_tool(word: str, pack: Pack) -> str | None:
     """The verb that a word such as `frother` is made from."""
-    if not word.endswith("er"):
+    if not word.endswith(("er", "ator")):
         return None
     return next(pack.wordnet.bases(f"{word[:-2]}ing", VERB), None)
 

@@ -21,8 +21,9 @@ _FUELS = ("fuel.n.01", "gas.n.02")
 _AILMENTS = ("ill_health.n.01", "symptom.n.01")
 # Heads that give only a form, so that their modifier says what the thing is: garlic powder.
 _FORMS = frozenset({"powder", "paste", "extract", "concentrate", "flake", "granule"})
-_EDIBILITY = {"edible": True, "inedible": False, "poisonous": False, "toxic": False}
 _VESSELS = ("container.n.01", "tableware.n.01", "cooking_utensil.n.01")
+# WordNet files these among the vessels.
+_HELD_IN_HAND = ("cutlery.n.02", "turner.n.08", "skimmer.n.02", "baster.n.03")
 
 _SWALLOWING = ("eat.v.01", "eat.v.02", "drink.v.01", "drink.v.02", "feed.v.02", "swallow.v.01")
 _PREPARING = ("cook.v.02", "cook.v.03", "season.v.01", "change_taste.v.01", "preserve.v.04")
@@ -80,7 +81,7 @@ def is_unfit_to_swallow(thing: Thing, pack: Pack) -> bool:
 
 def is_vessel(thing: Thing, pack: Pack) -> bool:
     """Whether this holds things, so that to cook with it is to put it on the heat."""
-    return is_in(thing.synset, _VESSELS, pack)
+    return is_in(thing.synset, _VESSELS, pack) and not is_in(thing.synset, _HELD_IN_HAND, pack)
 
 
 @lru_cache(maxsize=20_000)
@@ -115,8 +116,8 @@ def _is_medicine(thing: Thing, pack: Pack) -> bool:
 
 
 def _is_defined_as_inedible(synset: Synset, pack: Pack) -> bool:
-    verdicts = (_EDIBILITY[word] for word in pack.wordnet.gloss_words(synset) if word in _EDIBILITY)
-    return not next(verdicts, True)
+    words = set(pack.wordnet.gloss_words(synset))
+    return bool(words & {"poisonous", "toxic"}) or ("inedible" in words and "edible" not in words)
 
 
 def _is_named_for_meals(thing: Thing, pack: Pack) -> bool:

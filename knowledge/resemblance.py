@@ -9,7 +9,7 @@ import numpy as np
 from . import materials, natures
 from .classes import Class, is_in
 from .coefficients import Signals
-from .completion.likeness import expected, likeness_of, vectors_of
+from .completion.likeness import expected, likeness_of, row_of_word, vectors_of
 from .completion.wording import wording_of
 from .concepts import USED_FOR
 from .expectations import QUESTIONS
@@ -18,9 +18,8 @@ from .pack import Pack
 from .things import Thing
 from .vectors import unit
 
-# The broad roles that a thing can play. A substitute has the missing thing's, and no other.
+# The broad roles besides a vessel's. A substitute has the missing thing's, and no other.
 _ROLES: tuple[Class, ...] = (
-    ("container.n.01", "cooking_utensil.n.01"),
     ("implement.n.01", "cutlery.n.02"),
     ("appliance.n.02", "machine.n.01", "electronic_equipment.n.01"),
     ("furniture.n.01", "structure.n.01"),
@@ -28,6 +27,7 @@ _ROLES: tuple[Class, ...] = (
 )
 # Where a thing is kept and what it acts on name its companions, which are no substitutes.
 _OF_COMPANIONS = [QUESTIONS.index(name) for name in ("place", "use", "patient")]
+_HEAD_LETTERS = 5
 
 
 class _Outline(NamedTuple):
@@ -48,7 +48,22 @@ def resemblance_signals(
     signals = {name: np.array([own[name] for own in comparisons]) for name in comparisons[0]}
     acted_on = [" ".join(wording_of(USED_FOR, use, pack).rest) for use in uses]
     likeness = vectors_of([missing, *candidates], pack) @ pack.vectors.of(acted_on).T
-    return {**signals, "role.acted_on": likeness[1:].max(axis=1) - likeness[0].max()}
+    contents = acted_on[0] if natures.is_vessel(missing, pack) else ""
+    return {
+        **signals,
+        "role.acted_on": likeness[1:].max(axis=1) - likeness[0].max(),
+        "role.holds_it": np.array([_holds(thing, contents, pack) for thing in candidates]),
+    }
+
+
+@lru_cache(maxsize=100_000)
+def _holds(thing: Thing, contents: str, pack: Pack) -> float:
+    """How much more than usual the contents are expected in this thing: water in a jug."""
+    if not contents or (row := row_of_word(contents.split()[-1], pack)) is None:
+        return 0.0
+    question = pack.expectations["place"]
+    words = np.argsort(-(question.word_vectors @ likeness_of(thing, pack).vector))[:2]
+    return float((question.logs(np.array([row]))[0] - question.mean_log)[words].mean())
 
 
 @lru_cache(maxsize=200_000)
@@ -81,9 +96,15 @@ def _comparison(missing: Thing, candidate: Thing, pack: Pack) -> dict[str, float
     overlaps = np.einsum("qw,qw->q", wanted.answers, offered.answers)
     towards, back = wanted.companions @ offered.vector, offered.companions @ wanted.vector
     words = [set(thing.name.split()) for thing in (missing, candidate)]
-    same_head = missing.name.split()[-1] == candidate.name.split()[-1]
+    heads = [thing.name.split()[-1] for thing in (missing, candidate)]
+    # Closed compounds too: "washcloth" and "table cloth".
+    same_head = heads[0][-_HEAD_LETTERS:] == heads[1][-_HEAD_LETTERS:]
     return {
         "likeness.vectors": wanted.vector @ offered.vector,
+        "likeness.close": max(wanted.vector @ offered.vector - 0.6, 0),
+        "likeness.vectors_and_use": wanted.vector
+        @ offered.vector
+        * overlaps[QUESTIONS.index("use")],
         **{f"likeness.{name}": overlaps[at] for at, name in enumerate(QUESTIONS)},
         "kind.wu_palmer": pack.wordnet.wu_palmer(missing.synset, candidate.synset),
         "kind.same": missing.synset == candidate.synset,
@@ -91,6 +112,7 @@ def _comparison(missing: Thing, candidate: Thing, pack: Pack) -> dict[str, float
         "kind.one_consumed": wanted.is_consumed != offered.is_consumed,
         "role.shared": (wanted.roles & offered.roles).any(),
         "role.vessel_lacking": wanted.roles[0] > offered.roles[0],
+        "role.tool_for_vessel": wanted.roles[0] and offered.roles[1],
         "role.lacking": (wanted.roles > offered.roles).sum(),
         "role.other": (wanted.roles < offered.roles).sum(),
         **{f"role.{QUESTIONS[q]}": towards[at] for at, q in enumerate(_OF_COMPANIONS)},
@@ -104,13 +126,13 @@ def _comparison(missing: Thing, candidate: Thing, pack: Pack) -> dict[str, float
 def _outline(thing: Thing, pack: Pack) -> _Outline:
     likeness, questions = likeness_of(thing, pack), [pack.expectations[q] for q in QUESTIONS]
     answers = [expected(question, [likeness.itself])[0][0] for question in questions]
+    is_vessel = natures.is_vessel(thing, pack)
     companions = [answers[at] @ questions[at].word_vectors for at in _OF_COMPANIONS]
-    roles = np.array([is_in(thing.synset, role, pack) for role in _ROLES])
-    roles[0] &= not is_in(thing.synset, ("cutlery.n.02",), pack)  # WordNet's spoon is a container.
+    roles = [not is_vessel and is_in(thing.synset, role, pack) for role in _ROLES]
     return _Outline(
         likeness.vector,
         unit(np.sqrt(answers)),  # The cosine of square roots is the Bhattacharyya overlap.
         unit(np.array(companions)),
-        roles,
+        np.array([is_vessel, *roles]),
         materials.is_stuff(thing, pack) or natures.is_food(thing, pack),
     )

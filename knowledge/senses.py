@@ -20,6 +20,8 @@ _NEAREST_WORDS = 6
 # A compound's own modifier says more of its head than all the other seeds do: a potted plant.
 _MODIFIER_WEIGHT = 1.5
 _HOUSEHOLD_THINGS = 600
+# Among many more words than this, every sense finds a few friends, so they count for less.
+_ONE_SITUATION = 40
 
 
 class Ranking(NamedTuple):
@@ -42,12 +44,27 @@ def rank_by_context(
     coefficients: Coefficients | None = None,
 ) -> list[Ranking]:
     """`context` holds further plain words, such as the environment, whose senses are not wanted."""
-    rankings = []
-    for reading, signals in zip(readings, sense_signals(readings, context, pack), strict=True):
-        model = SENSE_IN_CONTEXT if "context.vectors" in signals else SENSE_ALONE
-        scores = (coefficients or fitted())[model].log_odds(signals) if signals else np.zeros(1)
-        rankings.append(Ranking.of(reading.senses, np.exp(scores - scores.max())))
-    return rankings
+    weighings = coefficients or fitted()
+
+    def scored(some: Sequence[Reading]) -> list[np.ndarray]:
+        return [
+            weighings[SENSE_IN_CONTEXT if "context.vectors" in own else SENSE_ALONE].log_odds(own)
+            if own
+            else np.zeros(1)
+            for own in sense_signals(some, context, pack)
+        ]
+
+    scores = scored(readings)
+    trust = _ONE_SITUATION / max(len({reading.name for reading in readings}), _ONE_SITUATION)
+    if trust < 1:
+        scores = [
+            trust * together + (1 - trust) * scored([reading])[0]
+            for reading, together in zip(readings, scores, strict=True)
+        ]
+    return [
+        Ranking.of(reading.senses, np.exp(own - own.max()))
+        for reading, own in zip(readings, scores, strict=True)
+    ]
 
 
 def sense_signals(readings: Sequence[Reading], context: Sequence[str], pack: Pack) -> list[Signals]:

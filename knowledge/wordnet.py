@@ -94,7 +94,8 @@ class WordNet:
         return self._part.array("proper")
 
     @cached_property
-    def _irregular(self) -> dict[str, str]:
+    def irregular(self) -> dict[str, str]:
+        """From a part of speech and a form, as in "noun mice", to its base."""
         return dict(line.split("\t") for line in self._part.strings("irregular"))
 
     def __len__(self) -> int:
@@ -140,7 +141,7 @@ class WordNet:
     def bases(self, phrase: str, pos: str = NOUN) -> Iterator[str]:
         """The lemmas of which `phrase` may be an inflection of the last word."""
         start, space, word = phrase.rpartition(" ")
-        if (irregular := self._irregular.get(f"{pos} {word}")) is not None:
+        if (irregular := self.irregular.get(f"{pos} {word}")) is not None:
             stems = [irregular]
         elif word.endswith("ss") or len(word) < 4:
             stems = []

@@ -7,24 +7,28 @@
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from examples import fact_examples, sense_examples, substitution_examples
 from fitting import Examples, fit_choices, fit_facts, fit_labels
 
-from situated.knowledge import RELATIONS, Pack
+from situated.knowledge import RELATIONS, USED_FOR, Pack
 from situated.knowledge.coefficients import FILE, SUBSTITUTE, Coefficients, Weighing
 from situated.knowledge.profiles import default_profile
 
 OWN = {"scenes": 1, "contrasts": 2}
-PUBLIC = {"twc": 3, "coat": 3, "forbes": 0.5, "housekeep": 3}
-OWN_SHARE = 0.7
+PUBLIC = {"twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 1.5}
+OWN_SHARE = 0.65
+# Our scenes ask every use of every object, and few are true. Users ask about plausible ones.
+ASKED_FOR_A_REASON = {USED_FOR: 0.35}
 
 
 def fit(model: str, examples: Examples) -> Weighing:
     if model in RELATIONS:
-        return fit_facts(examples, OWN, PUBLIC, OWN_SHARE)
+        weighing = fit_facts(examples, OWN, PUBLIC, OWN_SHARE)
+        return replace(weighing, bias=weighing.bias + ASKED_FOR_A_REASON.get(model, 0))
     return fit_labels(examples, {"cases": 1}) if model == SUBSTITUTE else fit_choices(examples)
 
 

@@ -54,7 +54,7 @@ def inflections(verb: str, pack: Pack) -> list[str]:
 def _irregular_forms(pack: Pack) -> dict[str, list[str]]:
     forms: dict[str, list[str]] = {}
     prefix = f"{VERB} "
-    for key, base in pack.wordnet._irregular.items():
+    for key, base in pack.wordnet.irregular.items():
         if key.startswith(prefix):
             forms.setdefault(base, []).append(key.removeprefix(prefix))
     return forms

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..actions.signals import pattern_signals
+from ..actions.signals import pattern_paths, pattern_signals
 from ..coefficients import AFFINITY, Coefficients, Signals, fitted, logistic
 from ..concepts import IS_A, USED_FOR
 from ..natures import is_hazard
@@ -63,6 +63,8 @@ class Completion:
         def support(row: int, column: int) -> Support:
             ruled = [reasons[row, column]] if reasons[row, column] else []
             facts = ruled + self._facts(things[row], compared, column)
+            if relation == USED_FOR and not facts:
+                facts = pattern_paths(things[row], compared.wordings[column], pack)
             shares = weighing.shares(departures[:, row, column])
             ranked = sorted(shares.keys() - {"prior"}, key=lambda f: (-abs(shares[f]), f))
             shown = tuple((family, round(shares[family], 2)) for family in ranked[:_SIGNALS_SHOWN])

@@ -8,6 +8,7 @@ import numpy as np
 from ..classes import kinds_above
 from ..coefficients import Signals
 from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..lexicon import verb_of_tool
 from ..pack import Pack
 from ..things import Thing, is_physical
 from ..wordnet import VERB
@@ -35,6 +36,7 @@ def structure_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -
         signals.update(_roominess(things, concepts, pack))
     elif concepts.relation == USED_FOR:
         signals["direction.acted_on"] = _acted_on(things, keys, pack)
+        signals.update(_named_after(things, concepts, pack))
     elif concepts.relation == IS_A:
         signals.update(_kinship(things, concepts, pack))
     if concepts.relation in (HAS_PROPERTY, USED_FOR, AT_LOCATION):
@@ -100,6 +102,36 @@ def _acted_on(things: Sequence[Thing], verbs: Sequence[str], pack: Pack) -> np.n
 @lru_cache(maxsize=20_000)
 def _objects_of(verb: str, pack: Pack) -> dict[str, int]:
     return pack.facts.objects_of(verb) if pack.wordnet.senses(verb, VERB) else {}
+
+
+def _named_after(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
+    """Whether a use's verb or object is in the thing's name, as its head or as a modifier."""
+    by_verb: dict[str, list[int]] = {}
+    by_object: dict[str, list[int]] = {}
+    for column, wording in enumerate(concepts.wordings):
+        by_verb.setdefault(wording.key, []).append(column)
+        for word in wording.rest:
+            by_object.setdefault(word, []).append(column)
+    found = np.zeros((4, len(things), len(concepts)), dtype=np.float32)
+    for row, thing in enumerate(things):
+        for is_modifier, root in _roots(thing, pack):
+            found[int(is_modifier), row, by_verb.get(root, [])] = 1
+            found[2 + is_modifier, row, by_object.get(root, [])] = 1
+    names = ("head_is_verb", "modifier_is_verb", "head_is_object", "modifier_is_object")
+    return {f"name.{name}": values for name, values in zip(names, found, strict=True)}
+
+
+@lru_cache(maxsize=20_000)
+def _roots(thing: Thing, pack: Pack) -> set[tuple[bool, str]]:
+    """The words of a thing's names and what they are made from, and whether each modifies."""
+    roots = set()
+    for name in pack.wordnet.synonyms(thing.synset):
+        words = [*thing.modifiers, *name.split()]
+        for at, word in enumerate(words, start=1):
+            noun = pack.wordnet.singular(word)
+            forms = (noun, verb_of_tool(noun, pack), *pack.wordnet.bases(word, VERB))
+            roots |= {(at < len(words), form) for form in forms if form}
+    return roots
 
 
 def _kinship(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
