@@ -90,7 +90,7 @@ def explain(text: str, source: Source, as_json: bool) -> None:
     """Show the fragments, facts and observations behind an answer."""
     explanation = _network_to_answer(text, source).explain(text)
     if as_json:
-        print_json({"explanation": explanation.split("\n")})
+        print_json(documents.explanation_record(explanation))
     else:
         click.echo(printable(explanation))
 

@@ -22,6 +22,7 @@ class Profile(NamedTuple):
     rank_senses: Callable[[Sequence[Reading], Sequence[str], Pack], list[Ranking]]
     source: Callable[[Pack], FragmentSource]
     weigh_substitutes: Callable[[Signals], np.ndarray]
+    affordance_method: str
     keeps_familiar_kinds: bool
     lists_every_fact: bool
     lists_attributes: bool = True
@@ -43,6 +44,7 @@ def default_profile(coefficients: Coefficients | None = None) -> Profile:
         partial(rank_by_context, coefficients=coefficients),
         partial(Completion, coefficients=coefficients),
         lambda signals: logistic((coefficients or fitted())[SUBSTITUTE].log_odds(signals)),
+        affordance_method="combined",
         keeps_familiar_kinds=True,
         lists_every_fact=False,
     )
@@ -55,6 +57,7 @@ PROFILES = {
         rank_by_spanning_tree,
         Lookup,
         lambda signals: logistic(signals["purpose.served"]),
+        affordance_method="patterns",
         keeps_familiar_kinds=False,
         lists_every_fact=True,
     ),

@@ -17,7 +17,9 @@ from ..knowledge import (
     plain_name,
     read_name,
 )
-from .labels import Case, Cell, GoldFacts, Scenario
+from ..knowledge.actions.model import AffordanceModel
+from ..knowledge.actions.pairs import resolve
+from .labels import AFFORDS, Case, Cell, GoldFacts, Scenario
 
 
 class Predictions(NamedTuple):
@@ -64,8 +66,21 @@ class Predictor:
         if isinstance(labels, Scenario):
             network = self.network(labels.senses, labels.environment)
         else:
-            network = self.network([cell.object for cell in labels.cells], None)
-        return self._facts(labels.cells, network), network
+            network = self.network([c.object for c in labels.cells if c.relation != AFFORDS], None)
+        facts = self._facts([cell for cell in labels.cells if cell.relation != AFFORDS], network)
+        pairs = self._affordances([cell for cell in labels.cells if cell.relation == AFFORDS])
+        return Predictions.joined([facts, pairs]), network
+
+    def _affordances(self, cells: Sequence[Cell]) -> Predictions:
+        found = {}
+        if cells:
+            pairs = resolve([(cell.object, cell.concept) for cell in cells], self.pack)
+            self.unknown_words |= {str(why): str(why) for why in pairs.refused.values()}
+            model = AffordanceModel.open(method=self.profile.affordance_method)
+            found = {answer[:2]: answer.probability for answer in model.judge(pairs, self.pack)}
+        probabilities = np.array([found.get(cell[1:3], 0.0) for cell in cells])
+        bases = [Basis.SIMILARITY if cell[1:3] in found else Basis.NOTHING for cell in cells]
+        return Predictions(cells, probabilities, list(map(str, bases)), {})
 
     def _facts(self, cells: Sequence[Cell], network: Network | None) -> Predictions:
         senses = network.senses if network else {}
