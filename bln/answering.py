@@ -192,24 +192,19 @@ class GroundQuestion:
         kinds = [c.subject for c in claims if isinstance(c.subject, Thing)]
         found: dict[Thing | Attribute, int] = {}
         if given:
-            found.update(
-                zip(
-                    attributes,
-                    believed(situation, given[:1], attributes).bases[0].tolist(),
-                    strict=True,
-                )
-            )
+            bases = believed(situation, given[:1], attributes).bases[0].tolist()
+            found.update(zip(attributes, bases, strict=True))
             found.update({k: Basis.STATED if k in given else Basis.INHERITED for k in kinds})
         elif clues and self.states:
-            likeliest = [self.likeliest_kinds(name)[0][0]]
-            bases = believed(situation, likeliest, attributes + clues).bases[0].tolist()
-            ceiling = min(bases[len(attributes) :])
-            found.update({a: min(b, ceiling) for a, b in zip(attributes, bases, strict=False)})
-            found.update(
-                zip(
-                    kinds, believed(situation, kinds, clues).bases.min(axis=1).tolist(), strict=True
-                )
-            )
+            # An answer is no firmer than the weakest clue that leads to it.
+            weakest = believed(situation, self.states, clues).bases.min(axis=1).tolist()
+            firmness = dict(zip(self.states, weakest, strict=True))
+            likeliest = self.likeliest_kinds(name)[0][0]
+            bases = believed(situation, [likeliest], attributes).bases[0].tolist()
+            for attribute, basis in zip(attributes, bases, strict=True):
+                found[attribute] = min(basis, firmness[likeliest])
+            for kind in kinds:
+                found[kind] = max(firmness.get(state, 0) for state in members(situation, kind))
         return [found.get(claim.subject, Basis.NOTHING) for claim in claims]
 
 

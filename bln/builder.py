@@ -98,7 +98,7 @@ def _further_edges(
 def _still_likely(earlier: Tables, seeds: list[Thing]) -> set[Attribute]:
     rows = [earlier.row_of[thing] for thing in seeds if thing in earlier.seed_things]
     likely = (frequency(earlier.counts[rows]) >= WORTH_KEEPING).any(axis=0)
-    return {attribute for attribute, keep in zip(earlier.attributes, likely, strict=True) if keep}
+    return {earlier.attributes[column] for column in np.flatnonzero(likely)}
 
 
 def _learn(

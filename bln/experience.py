@@ -62,6 +62,15 @@ class Experience:
             rules=tuple(rule.with_things(renamed) for rule in self.rules),
         )
 
+    def facts_observed(self) -> int:
+        """A sighting in an own place counts for its kind and its room too, and is still one."""
+        count = 0
+        for attribute, tallies in self.tallies.items():
+            place = self.place_of_concept.get(attribute.concept)
+            echoes = 0 if place is None else 1 + (place.within is not None)
+            count += sum(total - echoes * true for true, total in tallies.values())
+        return max(count, 0)
+
     def tally(self, thing: Thing, attribute: Attribute) -> Tally:
         return self.tallies.get(attribute, {}).get(thing, Tally())
 

@@ -14,6 +14,7 @@ from ..knowledge import (
     Thing,
     concept_named,
     household_shortlist,
+    is_under,
     likeliest_thing,
     list_of_names,
     read_name,
@@ -68,8 +69,10 @@ def network_for_substitution(
         return build([missing, *list_of_names(among)], environment, **knowledge)
     pack = Pack.open(knowledge.get("pack"))
     uses = [] if purpose is None else [(USED_FOR, concept_named(USED_FOR, purpose, pack))]
-    things = household_shortlist(uses, pack, like=likeliest_thing(missing, pack))
-    return _with_household([missing], things, environment, pack, knowledge)
+    wanted = likeliest_thing(missing, pack)
+    # "A cooking utensil" is no answer to "what would do for a wok?".
+    things = [t for t in household_shortlist(uses, pack, wanted) if not is_under(wanted, t, pack)]
+    return _with_household([missing], things, environment or "house", pack, knowledge)
 
 
 def network_for_scene(

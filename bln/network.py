@@ -61,7 +61,6 @@ class Network:
 
     def summary(self) -> dict[str, Any]:
         tables, experience = self.situation.tables, self.situation.experience
-        tallies = [tally for by_kind in experience.tallies.values() for tally in by_kind.values()]
         return {
             "senses": self.senses,
             "environment": self.environment,
@@ -70,7 +69,7 @@ class Network:
             "kinds": len(tables.kinds),
             "attributes": len(tables.attributes),
             "fragments": len(self.links()),
-            "observations": sum(tally.total for tally in tallies),
+            "observations": experience.facts_observed(),
             "places": [place.id for place in experience.places.values()],
             "objects": [name for name, _ in experience.objects.values()],
             "rules": self.rules,

@@ -7,7 +7,7 @@ from itertools import compress, islice
 
 from ..knowledge import AT_LOCATION, Thing, UnknownWordError, likeliest_thing, places_named_within
 from .graphs import add_acyclic
-from .knowing import WORTH_KEEPING, Knowledge
+from .knowing import LIKELY, WORTH_KEEPING, Knowledge
 from .tables import Holder
 
 # More holders than this add little, and make exact inference dear.
@@ -28,7 +28,11 @@ def arrange_places(
     else:
         holders_of.pop(environment, None)
         near = _directly_within(set(holders_of).union(*holders_of.values()), environment, knowledge)
-        places = near | {place for place, held in holders_of.items() if not near.isdisjoint(held)}
+        places = near | {
+            place
+            for place, holders in holders_of.items()
+            if any(strength >= LIKELY and holder in near for holder, strength in holders.items())
+        }
 
     strengths = {
         (place, holder): strength

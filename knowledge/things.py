@@ -101,7 +101,8 @@ def _by_likeness(phrase: str, pack: Pack) -> Reading:
     """A known word that WordNet lacks, such as a brand, as a kind of the thing most like it."""
     *first, last = phrase.split()
     likeness = pack.expectations.thing_vectors @ pack.vectors.of([phrase])[0]
-    is_like_one = likeness.max() >= _SURE_LIKENESS and not pack.wordnet.senses(last, "")
+    is_new_word = last in pack.vectors and not pack.wordnet.senses(last, "")
+    is_like_one = is_new_word and likeness.max() >= _SURE_LIKENESS
     if (verb := verb_of_tool(last, pack)) and not (is_like_one and phrase in pack.vectors):
         return Reading(phrase, "device", (*first, verb), tuple(pack.wordnet.senses("device")[:1]))
     if (halves := opened(last, pack)) is not None and not pack.wordnet.senses(last, ""):

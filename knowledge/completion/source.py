@@ -23,7 +23,7 @@ from .wording import Concepts
 # Between these, a strength with no fact behind it is about the base rate: it says "unknown".
 _GUESS_NO, _GUESS_YES = 0.03, 0.25
 # A guess of "no" needs a concept that the language model has a word for.
-_COVERED = 0.9
+_COVERED = 0.7
 _SIGNALS_SHOWN = 3
 
 

@@ -66,7 +66,7 @@ class Concepts:
 
     @cached_property
     def has_rest(self) -> np.ndarray:
-        return self.rest_vectors.any(axis=1)
+        return np.asarray(self.rest_vectors.any(axis=1))
 
 
 @lru_cache(maxsize=50_000)
