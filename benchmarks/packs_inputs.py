@@ -98,8 +98,8 @@ def write_article_copies(
     folder: Path, samples: list[Path], copies: int, share: float
 ) -> list[Path]:
     """Files of JSON Lines, each with a `share` of the samples' articles, made distinct."""
-    lines = [line for sample in samples for line in bz2.open(sample)][:: round(1 / share)]
-    articles = [json.loads(line) for line in lines]
+    lines = [line for path in samples for line in bz2.decompress(path.read_bytes()).splitlines()]
+    articles = [json.loads(line) for line in lines[:: round(1 / share)]]
     paths = [folder / f"articles-{copy}.jsonl" for copy in range(copies)]
     for copy, path in enumerate(paths):
         cipher = _cipher(copy)

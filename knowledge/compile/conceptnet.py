@@ -1,5 +1,6 @@
 """Edges from any number of sources, merged into the tables of `knowledge.facts`."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -24,7 +25,7 @@ def compile_facts(
     A fact given twice counts once, at its greater weight; a denial is subtracted from it.
     Where the sources contradict `base`, they win: a user's correction must not be outvoted.
     """
-    terms = _Terms(BulkWordNet(wordnet))
+    terms = _Terms(BulkWordNet(wordnet), [] if base is None else base.terms)
     batches = [terms.respelt(edges, s.inflected) for s in sources for edges in s.batches]
     rows = np.concatenate([np.empty(0, EDGE), *batches])
     del batches
@@ -41,10 +42,10 @@ def compile_facts(
 class _Terms:
     """Numbers the terms of all sources, each under its final spelling."""
 
-    def __init__(self, wordnet: BulkWordNet) -> None:
+    def __init__(self, wordnet: BulkWordNet, established: list[str]) -> None:
         self.number_of = {"": 0}
         self._wordnet = wordnet
-        self._respeller = Respeller(wordnet)
+        self._respeller = Respeller(wordnet, established)
         self._known: dict[Callable[[str], str], dict[str, int]] = {}
 
     def respelt(self, edges: Edges, inflected: bool) -> np.ndarray:
@@ -65,12 +66,23 @@ class _Terms:
 
     def adopted(self, facts: Facts) -> np.ndarray:
         """Another pack's edges, which are spelt as they should be."""
+        heirs = [
+            (number, root)
+            for term, number in self.number_of.items()
+            if (root := self._respeller.mistaken_root(term)) and not facts.count_about(term)
+        ]
         numbers = self._numbers(facts.terms, str)
         relations = np.array([RELATIONS.index(name) for name in facts.relation_names])
         rows = np.zeros(len(facts), EDGE)
         rows["start"], rows["end"] = numbers[facts.starts], numbers[facts.ends.values]
         rows["relation"], rows["weight"] = relations[facts.relations], facts.weights
-        return rows
+        # A query falls back on `clothe` only while nothing at all is said of `clothes`.
+        copies = []
+        for number, root in heirs:
+            copies.append(rows[facts.ends.span(bisect_left(facts.terms, root))].copy())
+            copies[-1]["start"] = number
+        rows = np.concatenate([rows, *copies])
+        return rows[rows["start"] != rows["end"]]
 
     def _numbers(self, names: list[str], respell: Callable[[str], str]) -> np.ndarray:
         known, number_of = self._known.setdefault(respell, {}), self.number_of

@@ -1,5 +1,6 @@
 """One spelling for each term, so that two sources' versions of a fact meet."""
 
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
 from ..spelling import ARTICLES, plain, squeezed, words_of
@@ -7,6 +8,11 @@ from ..wordnet import NOUN, VERB, Synset, WordNet
 
 # ConceptNet 4 dropped these from its terms, and ConceptNet 5 keeps them.
 _DETERMINERS = ARTICLES | {"my", "your", "his", "her", "its", "our", "their", "some", "one's"}
+# It dropped these as well, but a term reads better with them, so they serve only to match it.
+_FILLERS = frozenset(
+    "and are at be for in is it most of on or someone something that thing this "  # noqa: SIM905
+    "to very with you".split()
+)
 _TANGIBLE = ("noun.artifact", "noun.food", "noun.animal", "noun.plant", "noun.substance")
 
 
@@ -25,8 +31,11 @@ class BulkWordNet(WordNet):
 
 
 class Respeller:
-    def __init__(self, wordnet: BulkWordNet) -> None:
+    """`established` holds the terms of the pack that is being added to."""
+
+    def __init__(self, wordnet: BulkWordNet, established: Iterable[str]) -> None:
         self._wordnet = wordnet
+        self._established = frozenset(established)
         self._root = cache(self._uninflected)
         self._singular = lru_cache(maxsize=100_000)(self._singular_of)
         self._verb = cache(self._verb_of)
@@ -48,7 +57,7 @@ class Respeller:
         phrase = " ".join(words)
         if len(words) > 1 and not self._wordnet.lists(phrase):
             phrase = " ".join([*words[:-1], self._singular(words[-1])])
-        return self._listed(phrase if len(words) > 1 else self._singular(phrase))
+        return self._settled(phrase if len(words) > 1 else self._singular(phrase))
 
     def as_action(self, term: str) -> str:
         """`to cut` and `cutting` are `cut`, and `frying eggs` is `fry egg`."""
@@ -56,7 +65,22 @@ class Respeller:
         if words[:1] == ["to"] and len(words) > 1:
             del words[0]
         roots = [*map(self._verb, words[:1]), *map(self._singular, words[1:])]
-        return self._listed(" ".join(roots))
+        return self._settled(" ".join(roots))
+
+    def _settled(self, term: str) -> str:
+        """`spread butter on bread` is no new term if `spread butter bread` is established."""
+        term = self._listed(term)
+        if " " not in term or term in self._established:
+            return term
+        bare = " ".join(self._root(word) for word in term.split() if word not in _FILLERS)
+        return bare if bare in self._established and not self._wordnet.lists(term) else term
+
+    def mistaken_root(self, term: str) -> str | None:
+        """The verb under which ConceptNet 4 files a plural thing: `clothe` for `clothes`."""
+        if not (term.endswith("s") and self._wordnet.senses(term)):
+            return None
+        root = " ".join(map(self._root, term.split()))
+        return root if root in self._established and not self._is_tangible(root) else None
 
     @cached_property
     def _compounds(self) -> dict[str, str]:

@@ -29,7 +29,7 @@ _DUMP_WEIGHT = re.compile(rb'"weight": ?([^,}]+)[,}]')
 _DIVISI_ROW = re.compile(
     r"([^\t]*)\t([^\t]*)\t\{'freq': ?(-?\d+), ?'score': ?(-?\d+), ?'rel': ?u'(\w+)'\}"
 )
-_LICENCE_NOTE = re.compile(r"^\W*licen[cs]e: *(.*?)[\t,;\"]*$", re.IGNORECASE | re.MULTILINE)
+_LICENCE_NOTE = re.compile(r'^[#" ]*licen[cs]e:(.+)', re.IGNORECASE | re.MULTILINE)
 
 
 class FactSource(NamedTuple):
@@ -51,7 +51,7 @@ def open_facts(path: Path, workers: Workers, progress: Progress) -> FactSource:
     else:
         read_line, kind = _EdgeList.under_header(head, path), "edge list"
         note = _LICENCE_NOTE.search(head)
-        licence = note[1] if note else "licence not stated"
+        licence = note[1].strip(' \t,;"') if note else "licence not stated"
     report = Report(path.name, kind, licence)
 
     def batches() -> Iterator[Edges]:

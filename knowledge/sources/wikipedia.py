@@ -22,7 +22,7 @@ WIKIPEDIA_LICENCE = "CC BY-SA 4.0"
 _PAGE_START, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
 _ROOT = re.compile(r"<mediawiki\b[^>]*>")
 _LANGUAGE = re.compile(r'xml:lang="([^"]*)"')
-_JSON_ARTICLE = re.compile(r'^\s*\{.*"text"\s*:', re.MULTILINE)
+_JSON_ARTICLE = re.compile(r'^ *\{.*"text"\s*:', re.MULTILINE)
 
 
 class ArticleSource(NamedTuple):

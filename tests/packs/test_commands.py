@@ -117,10 +117,10 @@ def test_a_build_overwrites_nothing_but_a_pack(write, tmp_path):
 
 
 def test_a_network_outlives_its_pack_and_moves_with_its_observations(run, copy, tmp_path):
-    path, seen = tmp_path / "home.bln", "P(AtLocation(x,Sofa) | IsA(x,Sock))"
+    path, seen = tmp_path / "home.bln", "P(AtLocation(x,Drawer) | IsA(x,Sock))"
     network = bln.build(["sock", "pan"], pack=copy)
     for _ in range(20):
-        network = network.observe("IsA(x,Sock), AtLocation(x,Sofa)")
+        network = network.observe("IsA(x,Sock), AtLocation(x,Drawer)")
     network.save(path)
     shutil.rmtree(copy.folder)
 

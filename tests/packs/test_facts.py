@@ -122,6 +122,7 @@ def merged(tmp_path_factory, samples):
         + "UsedFor\tzknife\tcutting bread\t3\nUsedFor\tZknife\tto cut your bread\t1\n"
         + "AtLocation\tknives\tzdrawer\t2\nAtLocation\tglasses\tzcase\nAtLocation\tshoes\tzrack\n"
         + "HasProperty\tzknife\tsharp\t3\nNotHasProperty\tzknife\tsharp\t1\n"
+        + "CapableOf\tknife\tspreading butter on bread\t9\nAtLocation\tscissors\tzcase\n"
         + "IsA\tzknife\tzknife\nNotUsedFor\tknife\tcut\t1\nUsedFor\tbroom\tsweeping\t0.1\n"
     )
     (folder / "dump.csv").write_text(
@@ -144,6 +145,7 @@ def weights(facts, start, relation, end):
 def test_one_fact_in_any_spelling_counts_once_at_its_greatest_weight(merged):
     assert weights(merged, "zknife", "UsedFor", "cut bread") == [3]
     assert weights(merged, "knife", "AtLocation", "zdrawer") == [2]
+    assert weights(merged, "knife", "CapableOf", "spread butter bread") == [9]
     sweeping = "broom", "UsedFor", "sweep"
     assert weights(merged, *sweeping) == weights(Pack.open().facts, *sweeping) != []
 
@@ -167,6 +169,8 @@ def test_no_self_loop_and_no_kind_of_another_sense(merged):
 
 def test_the_base_keeps_all_its_other_facts(merged):
     starter = Pack.open().facts
-    assert len(merged) == len(starter) + 6
+    # The starter files scissors under a root, to which a query turns only if they have no facts.
+    assert weights(merged, "scissors", "UsedFor", "cut") != []
+    assert weights(merged, "glasses", "UsedFor", "drink") == []
     for at in np.random.default_rng(0).integers(len(starter.terms), size=300):
         assert set(starter.about(starter.terms[at])) <= set(merged.about(starter.terms[at]))

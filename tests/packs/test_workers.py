@@ -44,7 +44,10 @@ def test_local_processes(sources, in_one_shard, small_shards, tmp_path):
 
 def test_a_cluster_that_loses_a_worker(sources, in_one_shard, small_shards, tmp_path):
     distributed = pytest.importorskip("distributed")
+    dask = pytest.importorskip("dask")
     with ExitStack() as stack:
+        # Dask would try for 30 s to reach the dead worker.
+        stack.enter_context(dask.config.set({"distributed.comm.timeouts.connect": "3s"}))
         cluster = stack.enter_context(
             distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
         )
