@@ -54,18 +54,16 @@ class Proposals:
     def approvals(self) -> dict[str, Approvals]:
         """Only what `substitutes` offers gets in here, and nothing else is ever proposed."""
         role, sense = self.role, self.sense
-        purposes = {purpose for purposes in role.purposes.values() for purpose in purposes}
-        purposes.update(filter(None, map(role.purpose_of, role.facts)))
         among = [name for name in self.task.type_of if name not in self.missing.names]
         found: dict[str, dict[str | None, Substitute]] = {}
-        for purpose in [*sorted(purposes), None]:
+        for purpose in [*sorted(role.all_purposes), None]:
             for name, offer in sense.substitutes(self.missing.name, purpose, among).items():
                 found.setdefault(name, {})[purpose] = offer
         return {name: found[name] for name in among if name in found and not self._is_wanted(name)}
 
     def offered(self) -> list[str]:
         """The objects that would do for one of the thing's uses in the domain, best first."""
-        wanted: set[str | None] = {p for purposes in self.role.purposes.values() for p in purposes}
+        wanted: set[str | None] = {*self.role.all_purposes}
         chances = {
             name: max(approvals[purpose].probability for purpose in served)
             for name, approvals in self.approvals.items()

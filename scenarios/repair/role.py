@@ -35,9 +35,13 @@ class Role:
             self._infer()
         self.facts = set(filter(self._is_well_typed, self.facts))
         self.purposes = {slot: self._purposes(slot) for slot in task.slots if self._fills(slot)}
-        if not any(self.purposes.values()):
+        if not self.all_purposes:
             # The network knows of no such use, but the domain or the plan leaves no doubt.
             self.purposes = {slot: self._evident_purposes(slot) for slot in self.purposes}
+
+    @property
+    def all_purposes(self) -> set[str]:
+        return set(filter(None, map(self.purpose_of, self.facts))).union(*self.purposes.values())
 
     def purpose_of(self, fact: Atom, term: str = IT, *, is_stated: bool = True) -> str | None:
         task, sense = self._task, sense_of(self._task, fact)
