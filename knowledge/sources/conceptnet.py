@@ -129,7 +129,9 @@ class _EdgeList:
         relation, start, end = row.get("relation", ""), row.get("start", ""), row.get("end", "")
         if relation.lower() == "relation":  # The header again, where two files were joined.
             return None
-        weight = row.get("weight", "").replace(",", ".")
+        if (weight := row.get("weight", "")).endswith("1,000"):
+            raise MalformedError("the weight '1,000' could be 1 or 1000: write it without a comma")
+        weight = weight.replace(",", ".").replace("\N{MINUS SIGN}", "-")
         return Assertion(relation, start, end, _number(weight) if weight else 1.0)
 
 

@@ -52,9 +52,10 @@ def test_edge_lists_as_people_save_them(write, content, pack):
 def test_malformed_rows_are_counted_with_their_lines_across_shards(write, monkeypatch):
     monkeypatch.setattr(archives, "SHARD_BYTES", 16)
     bad = ["UsedFr\ta\tb", "IsA\tpan", "IsA\ta\tb\theavy", "IsA\ta\tb\tnan", "IsA\ta\tb\t1\t1"]
+    bad += ["IsA\ta\tb\t1,000", "IsA\ta\tb\t1001"]
     content = (HEADER + "UsedFor\tknife\tcut\n" + "\n".join(bad)).encode() + b"\nIsA\t\xe9\tb\n"
     facts, report = read(write("facts.tsv", content))
-    assert (len(facts), report.tally.malformed) == (1, 6)
+    assert (len(facts), report.tally.malformed) == (1, 8)
     assert report.tally.examples == [
         "line 3: 'UsedFr' is not a relation of ConceptNet",
         "line 4: a term is missing",
