@@ -135,6 +135,10 @@ def _checked(text: str, path: PathLike) -> str:
         raise PddlError(f"{path} holds no PDDL")
     opened: list[int] = []
     for number, line in enumerate(text.split("\n"), 1):
+        if stray := re.search(r"[^\x20-\x7e\s]", line):
+            raise PddlError(
+                f"{path}, line {number}: PDDL does not allow the character {stray[0]!r}"
+            )
         for bracket in re.findall("[()]", line):
             if bracket == "(":
                 opened.append(number)

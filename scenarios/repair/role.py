@@ -119,7 +119,12 @@ class Role:
         return frozenset(stated or filter(None, [self._purpose_of_action(slot.action)]))
 
     def _evident_purposes(self, slot: Slot) -> frozenset[str]:
-        is_its_own = slot in self._missing.slots or slot.position is None or self.is_guarded(slot)
+        task, planned = self._task, self._missing.slots
+        jobs = {s.action for s in self.purposes if s.is_means and action_words(task, s.action)}
+        is_only_job = not planned and len(jobs) == 1
+        is_its_own = (
+            slot in planned or slot.position is None or self.is_guarded(slot) or is_only_job
+        )
         purpose = self._purpose_of_action(slot.action, is_stated=is_its_own and slot.is_means)
         return frozenset([purpose] if purpose else [])
 

@@ -56,6 +56,7 @@ def test_examples(tmp_path, is_accepted, name, missing, substitute):
         ("(clean sock)", "(clean hat)", "problem", "the object 'hat' is not declared"),
         ("(clean sock)", "(clean sock shelf)", "problem", "clean"),
         ("saucepan sock", "saucepan - pot sock", "problem", "the type 'pot' is not declared"),
+        ("(clean sock)", "(clean söck)", "problem", "the character 'ö'"),
         ("(:action go", "(:durative-action go", "domain", "durative actions"),
     ],
 )
