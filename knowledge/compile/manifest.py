@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -51,15 +51,17 @@ def check_destination(folder: Path) -> None:
     """Refuse a folder in which a build could destroy anything but an earlier pack."""
     if folder.resolve() == STARTER.resolve():
         raise FileError(f"{folder} is the starter pack: build into another folder")
-    if folder.exists() and not folder.is_dir():
-        raise FileError(f"{folder} is a file, and a pack is a folder")
-    with suppress(FileNotFoundError):
+    try:
         if (folder / MANIFEST).exists():
             is_ours = FORMAT.encode() in (folder / MANIFEST).read_bytes()
         else:
-            is_ours = all(map(_is_left_by_a_build, folder.iterdir()))
-        if not is_ours:
-            raise FileError(f"{folder} holds other files and no pack: name a new or empty folder")
+            is_ours = not folder.exists() or all(map(_is_left_by_a_build, folder.iterdir()))
+    except NotADirectoryError as error:
+        raise FileError(f"{folder} is a file, and a pack is a folder") from error
+    except OSError as error:
+        raise FileError(f"cannot read {folder}: {error.strerror}") from error
+    if not is_ours:
+        raise FileError(f"{folder} holds other files and no pack: name a new or empty folder")
 
 
 @contextmanager
@@ -78,7 +80,7 @@ def drafting(folder: Path) -> Iterator[Path]:
                 if is_new and not any(folder.iterdir()):
                     folder.rmdir()
     except OSError as error:
-        raise FileError(f"cannot write {folder}: {error.strerror}") from error
+        raise FileError(f"cannot write {folder}: {error.strerror or error}") from error
 
 
 def publish(

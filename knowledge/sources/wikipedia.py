@@ -20,7 +20,7 @@ from .workers import Workers
 WIKIPEDIA_LICENCE = "CC BY-SA 4.0"
 
 _PAGE_START, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
-_ROOT = re.compile(r"<mediawiki\b[^>]*>")
+_ROOT = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki\b[^>]*>")
 _LANGUAGE = re.compile(r'xml:lang="([^"]*)"')
 _JSON_ARTICLE = re.compile(r'^ *\{.*"text"\s*:', re.MULTILINE)
 
@@ -38,7 +38,7 @@ def open_articles(path: Path, workers: Workers, progress: Progress) -> ArticleSo
     if path.is_dir():
         files = sorted(file for file in path.rglob("[!.]*") if file.is_file())
     heads = map(head_of, files)
-    if not path.is_dir() and (root := _ROOT.search(head := head_of(path))):
+    if not path.is_dir() and (root := _ROOT.match(head := head_of(path))):
         language = _LANGUAGE.search(root[0])
         if language and not language[1].startswith(("en", "simple")):
             raise FileError(f"{path} is a wiki in '{language[1]}', and packs are in English")

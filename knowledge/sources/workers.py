@@ -1,5 +1,6 @@
 """Where the map steps of a build run: in this process, on local cores, or on a Dask cluster."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
@@ -90,9 +91,14 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
+    # The last two are how Dask reports a machine on which Situated is not installed.
+    failures = (
+        *(KilledWorker, CancelledError, ClosedClientError, OSError, asyncio.TimeoutError),
+        *(ImportError, RuntimeError),
+    )
     with client:
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
             yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
-        except (KilledWorker, CancelledError, ClosedClientError, OSError) as error:
+        except failures as error:
             raise WorkerError(f"the Dask cluster at {address} failed: {error}") from error

@@ -172,6 +172,6 @@ def test_the_base_keeps_all_its_other_facts(merged):
     starter = Pack.open().facts
     # The starter files scissors under a root, to which a query turns only if they have no facts.
     assert weights(merged, "scissors", "UsedFor", "cut") != []
-    assert weights(merged, "glasses", "UsedFor", "drink") == []
+    assert merged.count_about("glasses") == starter.count_about("glasses") + 1
     for at in np.random.default_rng(0).integers(len(starter.terms), size=300):
         assert set(starter.about(starter.terms[at])) <= set(merged.about(starter.terms[at]))
