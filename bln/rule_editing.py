@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..common.errors import InputError
-from ..common.limits import check_limit
+from ..common.limits import MAX_RULES, check_limit
 from ..knowledge import IS_A, UnknownWordError, constant
 from .fragments import Subject, atom_of, kind_atom, state_of
 from .naming import attribute_named, thing_named
 from .questions import WILDCARD, parts_of
-from .rules import MAX_RULES, Rule, parse_rule
+from .rules import Rule, parse_rule
 from .ruling import ANY_OBJECT, Ruling
 from .situation import Situation
 from .template import CyclicGroundingError, EvidenceError, Literal, UnsatisfiableError, ground

@@ -12,9 +12,7 @@ from .tables import Attribute
 from .template import And, Exists, ForAll, Formula, Literal, leaves_of, parse_formula, parse_query
 from .template.formulas import operands_of
 
-MAX_RULES = 1_000
-
-_FRAGMENT = re.compile(r"(?is)(\s*P\s*\(.*\))\s*(?:=\s*(\S+?))?\.?\s*")
+_FRAGMENT = re.compile(r"(?is)(P\s*\(.*\))\s*(?:=\s*([^\s()]+?))?\.?")
 
 
 class Statement(NamedTuple):
@@ -74,11 +72,11 @@ class Rule:
 
 def parse_rule(text: str) -> Statement:
     """Read a formula, or a fragment such as `P(A(x,a) | B(x,b), !C(x,c)) = 0.9`."""
-    if not isinstance(text, str) or (fragment := _FRAGMENT.fullmatch(text)) is None:
+    if (fragment := _FRAGMENT.fullmatch(text.strip())) is None:
         return Statement(parse_formula(text))
     query = parse_query(fragment[1])
     try:
-        probability = float(fragment[2] or "")
+        probability = float((fragment[2] or "").replace(",", "."))
     except ValueError:
         probability = -1
     if not 0 <= probability <= 1:

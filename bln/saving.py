@@ -10,14 +10,14 @@ import numpy as np
 
 from ..common.errors import FileError, InputError
 from ..common.files import PathLike, atomic_write
-from ..common.limits import MAX_NETWORK_BYTES, check_limit
+from ..common.limits import MAX_NETWORK_BYTES, MAX_RULES, check_limit
 from ..knowledge import PROFILES, RELATIONS, Basis, Pack, Profile, Support, Thing
 from .experience import Experience, OwnPlace, Tally, is_own_place
 from .graphs import add_acyclic
 from .knowing import Knowledge
 from .learning import SIMULATED_OBJECTS
 from .naming import QUERY_RELATIONS
-from .rules import MAX_RULES, Rule
+from .rules import Rule
 from .situation import Situation
 from .tables import Attribute, Holder, Kind, Tables
 

@@ -1,12 +1,12 @@
 """What a detector sees: several objects, each with uncertain labels."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common.errors import InputError
+from ..common.errors import InputError, LimitError
 from ..common.limits import MAX_SEEDS, check_limit
 from ..knowledge import Basis, Thing
 from .answering import GroundQuestion, Result
@@ -43,7 +43,7 @@ class Scene:
         for label in sorted({label for scores in self._hypotheses.values() for label in scores}):
             try:
                 things[label] = thing_detected(situation, label)
-            except InputError as error:
+            except (InputError, LimitError) as error:
                 self.unknown_labels[label] = str(error)
         self.senses = {label: thing.sense for label, thing in things.items()}
 
@@ -117,7 +117,7 @@ class Scene:
 
 
 def read_hypotheses(detections: Iterable[Mapping[str, Any]]) -> dict[Any, dict[str, float]]:
-    if isinstance(detections, str | Mapping) or not isinstance(detections, Iterable):
+    if isinstance(detections, str | bytes | Mapping) or not isinstance(detections, Iterable):
         raise InputError('a scene is a list of detections, each {"id": ..., "hypotheses": [...]}')
     found: dict[Any, dict[str, float]] = {}
     spellings = set()
@@ -126,13 +126,15 @@ def read_hypotheses(detections: Iterable[Mapping[str, Any]]) -> dict[Any, dict[s
         if not isinstance(detection, Mapping) or "hypotheses" not in detection:
             raise InputError(f'detection {number} needs "hypotheses": [[label, score], ...]')
         name = detection.get("id")
-        name = f"detection_{number}" if name in (None, "") else name
-        if not isinstance(name, str | int):
+        if not isinstance(name, str | Integral | None) or isinstance(name, bool):
             raise InputError(f"the id of detection {number} must be text or a whole number")
+        name = f"detection_{number}" if name in (None, "") else name
         if str(name) in spellings:
             raise InputError(f"two detections have the id {name!r}")
         spellings.add(str(name))
         found[name] = _read_scores(detection["hypotheses"], name)
+    labels = {label for scores in found.values() for label in scores}
+    check_limit("different labels", len(labels), MAX_SEEDS)
     return found
 
 
@@ -148,7 +150,8 @@ def _read_scores(hypotheses: Any, name: Any) -> dict[str, float]:
         if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], str)):
             raise InputError(f"each hypothesis of {name!r} must be [label, score], not {pair!r}")
         label, score = pair
-        if not isinstance(score, Real) or not 0 <= score <= 1:
-            raise InputError(f"the score of '{label}' for {name!r} must be from 0 to 1: {score!r}")
+        is_number = isinstance(score, int | float | np.integer | np.floating)
+        if not is_number or isinstance(score, bool) or not 0 <= score <= 1:
+            raise InputError(f"the score of '{label}' for {name!r} must be a number from 0 to 1")
         scores[label] = max(scores.get(label, 0.0), float(score))
     return scores

@@ -8,27 +8,40 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from .errors import FileError
+from .errors import FileError, InputError
 from .limits import MAX_TEXT_FILE_BYTES, check_limit
 
 PathLike = str | os.PathLike[str]
 
 
+def as_path(path: PathLike) -> Path:
+    """A caller's path, checked: `open` would take a number for a file descriptor, and close it."""
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise InputError(f"expected the path of a file or folder, not {path!r:.80}")
+    return Path(name)
+
+
 def read_text(path: PathLike) -> str:
     """The text of a UTF-8 file, with or without a byte order mark."""
     try:
-        check_limit(f"bytes in {path}", os.path.getsize(path), MAX_TEXT_FILE_BYTES)
-        return Path(path).read_text(encoding="utf-8-sig")
+        check_limit(f"bytes in {path}", as_path(path).stat().st_size, MAX_TEXT_FILE_BYTES)
+        with open(path, encoding="utf-8-sig") as stream:
+            text = stream.read(MAX_TEXT_FILE_BYTES + 1)  # A pipe has no size, and may have no end.
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise FileError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    check_limit(f"characters in {path}", len(text), MAX_TEXT_FILE_BYTES)
+    if "\0" in text:
+        raise FileError(f"{path} holds null bytes, so it is not text: save it as UTF-8")
+    return text
 
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` all at once, or not at all."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(as_path(path)))
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
         with open(draft, "xb") as stream:
@@ -56,7 +69,7 @@ def exclusive_access(path: PathLike) -> Iterator[None]:
     """Hold off other processes that ask for the same file. The lock dies with its process."""
     from filelock import FileLock  # Slow to import, and most commands change nothing.
 
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(as_path(path)))
     try:
         target.stat()
         lock = FileLock(target.with_name(f".{target.name}.lock")).acquire()

@@ -2,14 +2,17 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .errors import FileError
 from .files import PathLike, atomic_write, read_text
+from .limits import MAX_LINES, check_limit
 
 _SEPARATORS = "\t,;|"
 _LINES_ABOVE_HEADER = 20
+_LONGEST_HEADER = 100_000
 _TRUTH = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "n"), False),
@@ -27,15 +30,22 @@ class Row(NamedTuple):
 def find_header(text: str, columns: Sequence[str]) -> tuple[int, str] | None:
     """The first line, counted from 0, that names all of `columns`, and its separator."""
     for number, line in enumerate(text.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]):
-        for separator in _SEPARATORS:
-            if {_column_name(cell) for cell in line.split(separator)}.issuperset(columns):
+        for separator in _SEPARATORS if len(line) <= _LONGEST_HEADER else ():
+            if {column_name(cell) for cell in line.split(separator)}.issuperset(columns):
                 return number, separator
     return None
 
 
 def read_table(path: PathLike, columns: Sequence[str]) -> list[Row]:
     """The rows under a header that has `columns`, in any order and among any others."""
-    text = read_text(path)
+    return rows_in(read_text(path), path, columns)
+
+
+def rows_in(
+    text: str, path: PathLike, columns: Sequence[str], optional: Sequence[str] = ()
+) -> list[Row]:
+    """As `read_table`, for text that has been read already: a pipe can be read only once."""
+    check_limit(f"lines in {path}", text.count("\n"), MAX_LINES)
     found = find_header(text, columns)
     if found is None:
         raise FileError(f"{path} needs a header line with the columns {', '.join(columns)}")
@@ -44,23 +54,38 @@ def read_table(path: PathLike, columns: Sequence[str]) -> list[Row]:
     reader = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     rows = []
     try:
-        header = [_column_name(cell) for cell in next(reader)]
-        if repeated := [name for name in columns if header.count(name) > 1]:
-            raise FileError(f"{path} has the column {repeated[0]} twice")
+        header = [column_name(cell) for cell in next(reader)]
+        while header and not header[-1]:
+            header.pop()
+        for name in (*columns, *optional):
+            if header.count(name) > 1:
+                raise FileError(f"{path} has the column {name} twice")
+            if name in columns and name not in header:
+                raise FileError(f"{path}, line {skipped + 1}: the header is quoted as one cell")
         for line in reader:
             where = f"{path}, line {skipped + reader.line_num}"
-            cells = [cell.strip() for cell in line]
+            cells = [_tidied(cell) for cell in line]
+            if _is_note(cells, where):
+                continue
             if any(cells[len(header) :]):
                 raise FileError(
                     f"{where}: more cells than columns; quote any that holds {separator!r}"
                 )
-            is_note = not any(cells) or cells[0].startswith("#")
-            if not is_note and [_column_name(cell) for cell in cells] != header:
-                cells += [""] * (len(header) - len(cells))
+            cells += [""] * (len(header) - len(cells))
+            if any(column_name(cell) != name for name, cell in zip(header, cells, strict=False)):
                 rows.append(Row(where, dict(zip(header, cells, strict=False))))
     except csv.Error as error:
         raise FileError(f"{path}, line {skipped + reader.line_num}: {error}") from error
     return rows
+
+
+def is_decoration(line: str) -> bool:
+    """An empty row, a ruled line, or the fence round text that was copied from Markdown."""
+    return line.startswith("```") or not line.strip(_SEPARATORS + ' "-=:*_')
+
+
+def is_truth(cell: str) -> bool:
+    return cell.lower() in _TRUTH
 
 
 def truth_of(cell: str, where: str) -> bool:
@@ -83,5 +108,22 @@ def write_csv(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[obj
         stream.write(text.getvalue().encode())
 
 
-def _column_name(cell: str) -> str:
-    return cell.strip().strip('"').strip().lower()
+def column_name(cell: str) -> str:
+    """One spelling for `Track ID`, `track_id` and `"track id"`."""
+    return " ".join(cell.lower().replace("_", " ").split()).strip('"*\ufeff ')
+
+
+def _tidied(cell: str) -> str:
+    """Cells that look the same must be equal, since they are used as keys."""
+    return unicodedata.normalize("NFC", cell.replace("\xa0", " ").strip())
+
+
+def _is_note(cells: Sequence[str], where: str) -> bool:
+    if cells and cells[0].startswith("#"):
+        if cells[0][1:].isdecimal() and any(cells[1:]):
+            raise FileError(
+                f"{where}: '{cells[0]}' may be a number or begin a comment: remove the #, "
+                "or put a space after it to skip the row"
+            )
+        return True
+    return is_decoration("".join(cells))

@@ -1,13 +1,16 @@
 """Labelled data: scenario files, and tables of facts, senses and substitutions."""
 
+import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..common.errors import FileError, InputError
-from ..common.files import PathLike, read_text
-from ..common.tables import Row, find_header, read_table, truth_of
+from ..common.files import PathLike, as_path, read_text
+from ..common.limits import MAX_LINES, MAX_SEEDS, check_limit
+from ..common.tables import Row, find_header, rows_in, truth_of
 from ..knowledge import RELATIONS, plain_name, relation_named
 
 if sys.version_info >= (3, 11):
@@ -78,34 +81,38 @@ _CASE_COLUMNS = ("missing", "purpose", "available", "acceptable")
 
 def read_labels(source: PathLike) -> Labels:
     """A built-in set by its name, or a file of any of the four sorts."""
-    path = BUILT_IN.get(str(source).lower(), Path(source))
-    if not path.suffix and not path.exists():
+    path = BUILT_IN.get(str(source).lower(), as_path(source))
+    if not path.suffix and not os.path.exists(path):
         raise FileError(f"'{source}' is neither a file nor one of {', '.join(BUILT_IN)}")
     text = read_text(path)
     if find_header(text, _FACT_COLUMNS):
         # A row that nobody has labelled yet is not scored.
-        cells = [_cell(row) for row in _rows(path, _FACT_COLUMNS) if row.cells["label"]]
+        cells = [_cell(row) for row in _rows(text, path, _FACT_COLUMNS) if row.cells["label"]]
         if not cells:
             raise FileError(f"{path} has no label yet: fill some in with 1 or 0")
         return GoldFacts(path.stem, cells)
     if find_header(text, _SENSE_COLUMNS):
         lists: dict[str, list[tuple[str, str]]] = {}
-        for _, row in _rows(path, _SENSE_COLUMNS):
-            lists.setdefault(row["activity"], []).append((row["word"], row["synset"].lower()))
+        for _, row in _rows(text, path, _SENSE_COLUMNS):
+            lists.setdefault(row["activity"].lower(), []).append(
+                (row["word"], row["synset"].lower())
+            )
         return GoldSenses(path.stem, list(lists.values()))
     if find_header(text, _CASE_COLUMNS):
-        return GoldSubstitutions(path.stem, [_case(row) for row in _rows(path, _CASE_COLUMNS)])
+        return GoldSubstitutions(
+            path.stem, [_case(row) for row in _rows(text, path, _CASE_COLUMNS)]
+        )
     if path.suffix.lower() in (".tsv", ".csv"):
         headers = "; or ".join(", ".join(c) for c in (_FACT_COLUMNS, _SENSE_COLUMNS, _CASE_COLUMNS))
         raise FileError(f"{path} needs a header line with the columns {headers}")
     try:
         return _scenario(tomllib.loads(text), path.stem)
-    except (tomllib.TOMLDecodeError, RecursionError, InputError) as error:
+    except (ValueError, RecursionError, InputError) as error:
         raise FileError(f"{path} is not a valid scenario: {error}") from error
 
 
-def _rows(path: Path, columns: tuple[str, ...]) -> list[Row]:
-    rows = read_table(path, columns)
+def _rows(text: str, path: Path, columns: tuple[str, ...]) -> list[Row]:
+    rows = rows_in(text, path, columns, optional=["kind"])
     if not rows:
         raise FileError(f"{path} has no rows under its header")
     for where, cells in rows:
@@ -128,7 +135,7 @@ def _cell(row: Row) -> Cell:
 def _case(row: Row) -> Case:
     where, cells = row
     available, acceptable = (
-        tuple(name.strip().lower() for name in cells[column].split(",") if name.strip())
+        tuple(name.strip().lower() for name in re.split("[,;|]", cells[column]) if name.strip())
         for column in ("available", "acceptable")
     )
     if strangers := set(acceptable) - set(available):
@@ -145,8 +152,11 @@ def _scenario(document: dict[str, Any], default_name: str) -> Scenario:
     name, environment = top.get("name", default_name), top.get("environment")
     if not isinstance(name, str) or not isinstance(environment, str | None):
         raise InputError("its name and its environment must be text")
+    check_limit("objects in a scenario", len(objects), MAX_SEEDS)
+    check_limit("cells in a scenario", len(objects) * sum(map(len, candidates.values())), MAX_LINES)
 
-    senses, cells = {}, []
+    senses: dict[str, tuple[str, ...]] = {}
+    cells: list[Cell] = []
     for word, table in objects.items():
         lists = _lists(table, ("senses", *RELATIONS), f"[objects.{word}]")
         senses[word] = tuple(sense.strip().lower() for sense in lists.pop("senses", ()))
@@ -175,7 +185,10 @@ def _fields(table: Any, known: tuple[str, ...], where: str) -> dict[str, Any]:
     spelt = {name.lower(): name for name in known}
     if strangers := [key for key in table if key.lower() not in spelt]:
         raise InputError(f"{where} has the unknown key '{strangers[0]}': use {', '.join(known)}")
-    return {spelt[key.lower()]: value for key, value in table.items()}
+    fields = {spelt[key.lower()]: value for key, value in table.items()}
+    if len(fields) < len(table):
+        raise InputError(f"{where} has one key twice, in different letter cases")
+    return fields
 
 
 def _lists(table: Any, known: tuple[str, ...], where: str) -> dict[str, list[str]]:

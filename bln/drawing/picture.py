@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ...common.errors import InputError
-from ...common.limits import check_limit
+from ...common.limits import MAX_DRAWN_OBJECTS, check_limit
 from ...knowledge import Thing
 from ..answering import GroundQuestion
 from ..experience import display_name
@@ -16,7 +16,6 @@ from ..template import parse_query
 from .sketch import Sketch
 from .style import rounded
 
-MAX_OBJECTS = 10
 MOST_SEEDS = 100
 _MOST_ANSWERS = 8
 _MOST_KINDS, _LEAST_SHARE = 5, 0.02
@@ -83,7 +82,7 @@ def query_picture(situation: Situation, text: str, links: int | None = None) -> 
     """What a query names, the kinds that carry its answer, and their strongest other links."""
     query = parse_query(text)
     question = understand(situation, [query.targets], query.evidence)
-    check_limit("objects to draw", len(question.objects), MAX_OBJECTS)
+    check_limit("objects to draw", len(question.objects), MAX_DRAWN_OBJECTS)
     ground = GroundQuestion(situation, question)
     answers = ground.answer().answers[:_MOST_ANSWERS]
     target_of = {", ".join(map(str, target)): target for _, target in question.targets}

@@ -83,9 +83,7 @@ def parse_bif(text: str, source: str) -> list[Variable]:
                 if name in found:
                     raise ModelError(f"{name} has two tables")
                 entries += math.prod(len(states[other]) for other in names)
-                check_limit(
-                    f"table entries in {source}", min(entries, 10**18), MAX_EXPANDED_ENTRIES
-                )
+                check_limit(f"table entries in {source}", entries, MAX_EXPANDED_ENTRIES)
                 numbers = _table(name, parents, rows, states)
             own_parents = tuple(places[parent] for parent in parents)
             found[name] = Variable(name, states[name], own_parents, numbers, _line(block))

@@ -10,13 +10,10 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...common.files import PathLike, atomic_write
-from ...common.limits import check_limit
+from ...common.limits import MAX_EXPORTED_ENTRIES, check_limit
 from ...inference import And, Deterministic, GroundNetwork, Node, NoisyOr, Or, SparseTable
 from ...inference.graph import full_table
 from .xml_networks import OBSERVED
-
-MAX_EXPORTED_ENTRIES = 4_000_000
-"""At up to 24 bytes each, these make a file that is still within the limit for reading it."""
 
 # A gate with more parents becomes a chain of gates of this width.
 _WIDEST_GATE = 6
@@ -54,7 +51,7 @@ def write_xmlbif(
 
     largest = max(entries, key=entries.__getitem__)
     what = f"table entries to export, with most in the table of {label(largest)}"
-    check_limit(what, min(sum(entries.values()), 10**18), MAX_EXPORTED_ENTRIES)
+    check_limit(what, sum(entries.values()), MAX_EXPORTED_ENTRIES)
 
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
     lines.append("<NAME>situated</NAME>")

@@ -79,4 +79,4 @@ class Draft:
 
 def check_parts(count: int) -> None:
     # The cap keeps a product of many domain sizes within what a float can print.
-    check_limit("ground fragments and atoms of formulas", min(count, 10**18), MAX_GROUND_VARIABLES)
+    check_limit("ground fragments and atoms of formulas", count, MAX_GROUND_VARIABLES)

@@ -1,19 +1,18 @@
-"""What a request may hold. No field is a path, and an unknown field is an error.
-
-The limits are tighter than the library's, since one caller must not hold up the others.
-"""
+"""What a request may hold. No field is a path, and an unknown field is an error."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-MAX_WORDS = 200
-MAX_ITEMS = 1_000
-MAX_TEXT_CHARACTERS = 5_000
-MAX_REQUEST_SAMPLES = 10_000_000
+from ...common.limits import (
+    MAX_REQUEST_CHARACTERS,
+    MAX_REQUEST_ITEMS,
+    MAX_REQUEST_SAMPLES,
+    MAX_REQUEST_WORDS,
+)
 
-Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
-Names = Annotated[list[Text], Field(max_length=MAX_ITEMS)]
+Text = Annotated[str, Field(max_length=MAX_REQUEST_CHARACTERS)]
+Names = Annotated[list[Text], Field(max_length=MAX_REQUEST_ITEMS)]
 
 
 def _described(description: str, *examples: Any, **settings: Any) -> Any:
@@ -29,7 +28,7 @@ class Seeds(Body):
         "Seed words. A name such as iron.n.04 pins a sense.",
         ["iron", "washer", "sock"],
         min_length=1,
-        max_length=MAX_WORDS,
+        max_length=MAX_REQUEST_WORDS,
     )
     environment: Text | None = _described("Where the robot is, such as kitchen.", default=None)
 
@@ -79,7 +78,7 @@ class Scene(Question):
     detections: list[dict[str, Any]] = _described(
         "Each has an id, and hypotheses as [label, score] or {class_id, score}.",
         [{"id": 7, "hypotheses": [["knife", 0.8], ["spoon", 0.1]]}],
-        max_length=MAX_ITEMS,
+        max_length=MAX_REQUEST_ITEMS,
     )
     condition: Text = _described("What the wanted object x must meet.", "UsedFor(x,Cut)")
 
@@ -102,4 +101,4 @@ class Observe(Body):
 
 
 class Suppose(Question):
-    facts: dict[Text, bool] = Field(default={}, max_length=MAX_ITEMS)
+    facts: dict[Text, bool] = Field(default={}, max_length=MAX_REQUEST_ITEMS)

@@ -17,9 +17,9 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...common.errors import InputError
+from ...common.limits import MAX_REQUEST_BYTES
 from .replies import AsciiResponse
 
-MAX_BODY_BYTES = 1_000_000
 _TOKEN = re.compile(r"[!-~]{16,}")
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HOST_HEADER = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
@@ -101,8 +101,11 @@ def _check_body(headers: Headers) -> None:
 
 
 def _check_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise HTTPException(413, f"the body is too large: the limit is {MAX_BODY_BYTES:,} bytes")
+    if size > MAX_REQUEST_BYTES:
+        raise HTTPException(
+            413,
+            f"the body is too large: the limit is {MAX_REQUEST_BYTES:,} bytes",
+        )
 
 
 def _within_limit(receive: Receive) -> Receive:

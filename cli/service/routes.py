@@ -7,15 +7,13 @@ from fastapi import FastAPI, HTTPException, Response
 from ... import bln
 from ...bln import drawing
 from ...bln.scenes import read_hypotheses
-from ...common.limits import check_limit
+from ...common.limits import MAX_REQUEST_SECONDS, MAX_REQUEST_WORDS, check_limit
 from ...knowledge import choose_senses
 from .. import documents
 from ..documents import records
 from . import bodies, replies
 from .networks import Networks
 from .replies import list_of
-
-QUERY_SECONDS = 5.0
 
 
 def add_questions(app: FastAPI, networks: Networks) -> None:
@@ -26,7 +24,7 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
         impromptu = partial(bln.network_for_query, body.query)
 
         def question(network: bln.Network) -> documents.Record:
-            return network.query(body.query, time_budget=QUERY_SECONDS, **settings).as_json()
+            return network.query(body.query, time_budget=MAX_REQUEST_SECONDS, **settings).as_json()
 
         if body.network is not None:
             return await networks.ask(body.network, question)
@@ -77,7 +75,7 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
     async def scene(body: bodies.Scene) -> Response:
         """Say how likely each detected object is to meet a condition, the likeliest first."""
         labels = {label for scores in read_hypotheses(body.detections).values() for label in scores}
-        check_limit("different labels", len(labels), bodies.MAX_WORDS)
+        check_limit("different labels", len(labels), MAX_REQUEST_WORDS)
         return await networks.ask(
             body.network,
             lambda network: documents.scene_record(network.scene(body.detections), body.condition),

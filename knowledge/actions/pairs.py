@@ -8,8 +8,8 @@ import numpy as np
 
 from ...common.errors import FileError, InputError, LimitError
 from ...common.files import PathLike, read_text
-from ...common.limits import MAX_SEEDS, check_limit
-from ...common.tables import Row, find_header, read_table, truth_of
+from ...common.limits import MAX_PAIRS, MAX_SEEDS, check_limit
+from ...common.tables import Row, find_header, rows_in, truth_of
 from ..concepts import USED_FOR, concept_named
 from ..disambiguation import likeliest_thing
 from ..lexicon import UnknownWordError
@@ -18,7 +18,6 @@ from ..spelling import FUNCTION_WORDS
 from ..things import Thing
 from ..wordnet import VERB
 
-MAX_PAIRS = 100_000
 _OBJECTS_PER_BLOCK, _ACTIONS_PER_BLOCK = 80, 50
 
 Measures = dict[str, np.ndarray]
@@ -67,7 +66,8 @@ def read_pairs(path: PathLike) -> list[Pair]:
     )
     action = "concept" if is_gold else "action"
     check_limit(f"lines in {path}", text.count("\n"), 2 * MAX_PAIRS)
-    pairs = [_pair_in(row, action) for row in read_table(path, ("object", action))]
+    rows = rows_in(text, path, ("object", action), optional=("label", "relation"))
+    pairs = [_pair_in(row, action) for row in rows]
     if not pairs:
         raise FileError(f"{path} has no rows under its header")
     return pairs
