@@ -70,8 +70,12 @@ def network_for_substitution(
     pack = Pack.open(knowledge.get("pack"))
     uses = [] if purpose is None else [(USED_FOR, concept_named(USED_FOR, purpose, pack))]
     wanted = likeliest_thing(missing, pack)
-    # "A cooking utensil" is no answer to "what would do for a wok?".
-    things = [t for t in household_shortlist(uses, pack, wanted) if not is_under(wanted, t, pack)]
+    # Neither "footwear" nor "a riding boot" is any help to someone who has no boots.
+    things = [
+        thing
+        for thing in household_shortlist(uses, pack, like=wanted)
+        if not is_under(wanted, thing, pack) and not is_under(thing, wanted, pack)
+    ]
     return _with_household([missing], things, environment or "house", pack, knowledge)
 
 

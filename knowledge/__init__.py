@@ -24,9 +24,10 @@ from .disambiguation import (
 )
 from .household import household_shortlist
 from .lexicon import UnknownWordError, plain_name
+from .objections import objection
 from .pack import Pack
 from .profiles import PROFILES, Profile
-from .resemblance import objection, resemblance_signals
+from .resemblance import resemblance_signals
 from .scores import Basis, Scores, Support
 from .spelling import constant, squeezed
 from .taxonomy import compress_chains, is_under

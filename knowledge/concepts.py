@@ -12,6 +12,8 @@ from .wordnet import ADJECTIVE, NOUN, VERB, Link
 IS_A, AT_LOCATION, HAS_PROPERTY, USED_FOR = "IsA", "AtLocation", "HasProperty", "UsedFor"
 RELATIONS = (IS_A, AT_LOCATION, HAS_PROPERTY, USED_FOR)
 PART_OF_SPEECH = {IS_A: NOUN, AT_LOCATION: NOUN, HAS_PROPERTY: ADJECTIVE, USED_FOR: VERB}
+MERE_PLACES = frozenset({"area", "building", "place", "room", "space"})
+"""Nearly anything is in one, so they are no help to a search."""
 
 # WordNet's synonyms are loose (closet, cupboard), so their vectors must agree as well.
 _SAME_MEANING = 0.8

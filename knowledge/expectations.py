@@ -12,7 +12,7 @@ from .storage import Part
 from .vectors import Vectors, unit
 from .wordnet import Synset
 
-QUESTIONS = ("place", "use", "property", "material", "patient")
+QUESTIONS = ("place", "use", "property", "material", "patient", "alternative")
 LOG_FLOOR = -13.0
 LOG_STEP = LOG_FLOOR / 255
 

@@ -1,6 +1,9 @@
 """Which words a pack knows, and what to suggest for one that it does not."""
 
 import difflib
+from bisect import bisect_left
+from functools import lru_cache
+from string import ascii_lowercase
 
 from ..common.errors import InputError
 from ..common.limits import MAX_NAME_CHARACTERS, check_limit
@@ -9,8 +12,9 @@ from .spelling import FUNCTION_WORDS, plain
 from .storage import position
 from .wordnet import ADJECTIVE, NOUN, SYNSET_NAME, VERB, Synset
 
-# A word this like a known one, which no dictionary or article has, is taken for a slip.
-_SLIP = 0.86
+# A word that no dictionary has is taken for a slip if it is this like one that a dictionary has:
+# as a coinage, and as a word seen in the pack's sources.
+_SLIP, _SEEN_SLIP = 0.86, 0.8
 
 
 class UnknownWordError(InputError):
@@ -53,10 +57,9 @@ def is_known(word: str, pack: Pack) -> bool:
         pack.wordnet.lemma(word, pos) for pos in (NOUN, VERB, ADJECTIVE)
     ):
         return True
-    if position(pack.esa.words, word) is not None:
-        return True
-    # ConceptNet has brand names and new words, but also its contributors' misspellings.
-    return (word in pack.facts or word in pack.vectors) and not near_words(word, pack, _SLIP)
+    # The pack's sources have brand names and new words, but also misspellings and surnames.
+    is_seen = word in pack.facts or word in pack.vectors or position(pack.esa.words, word)
+    return bool(is_seen) and not near_words(word, pack, _SEEN_SLIP if word[4:] else _SLIP)
 
 
 def known_words(phrase: str, pack: Pack) -> str:
@@ -97,12 +100,17 @@ def verb_of_tool(word: str, pack: Pack) -> str | None:
     return next(pack.wordnet.bases(f"{word[:-2]}ing", VERB), None)
 
 
+@lru_cache(maxsize=10_000)
 def near_words(word: str, pack: Pack, cutoff: float = 0.72) -> list[str]:
     """Up to three dictionary words that are spelt much like `word`."""
-    pool = [
+    terms = pack.vectors.terms
+    starts = (word[0], word[1:4], *(letter + word[:3] for letter in ascii_lowercase))
+    starts += tuple(letter + word[1:3] for letter in ascii_lowercase)
+    pool = {
         term
-        for term in pack.vectors.terms
-        if abs(len(term) - len(word)) <= 2 and (term[0] == word[0] or term[1:3] == word[1:3])
-    ]
-    close = difflib.get_close_matches(word, pool, n=8, cutoff=cutoff)
+        for start in starts
+        for term in terms[bisect_left(terms, start) : bisect_left(terms, f"{start}~")]
+        if start and abs(len(term) - len(word)) <= 2
+    }
+    close = difflib.get_close_matches(word, sorted(pool), n=8, cutoff=cutoff)
     return [term for term in close if term != word and pack.wordnet.senses(term, "")][:3]

@@ -1,4 +1,4 @@
-"""Whether one thing can play another's role: how alike they are, and what rules it out."""
+"""Whether one thing can play another's role, or only looks like it, or goes with it."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,11 +9,10 @@ import numpy as np
 from . import materials, natures
 from .classes import Class, is_in
 from .coefficients import Signals
-from .completion.likeness import expected, likeness_of, row_of_word, vectors_of
+from .completion.likeness import expected, likeness_of, row_of_word
 from .completion.wording import wording_of
 from .concepts import USED_FOR
 from .expectations import QUESTIONS
-from .modifiers import is_imitation, is_spoilt
 from .pack import Pack
 from .things import Thing
 from .vectors import unit
@@ -25,114 +24,134 @@ _ROLES: tuple[Class, ...] = (
     ("furniture.n.01", "structure.n.01"),
     ("fabric.n.01", "clothing.n.01", "paper.n.01"),
 )
+_VESSEL, _TOOL = 0, 1
 # Where a thing is kept and what it acts on name its companions, which are no substitutes.
-_OF_COMPANIONS = [QUESTIONS.index(name) for name in ("place", "use", "patient")]
+_OF_COMPANIONS = ("place", "use", "patient")
+# Closed compounds share a head too: "washcloth" and "table cloth".
 _HEAD_LETTERS = 5
+_VERY_CLOSE = 0.6
+_NAMING_SHARPNESS = 14.0
+_NEVER_NAMED = 1e-4
 
 
 class _Outline(NamedTuple):
-    """Unit vectors: the thing's own, what is expected of it [question, word], and those words'."""
+    """One thing, or several along a first axis.
+
+    `answers` is what is expected of it [question, word], and `companions` those words' mean vector.
+    `alternatives` is the chance of each word in its place, and `names` how well each word names it.
+    """
 
     vector: np.ndarray
     answers: np.ndarray
     companions: np.ndarray
+    alternatives: np.ndarray
+    names: np.ndarray
     roles: np.ndarray
-    is_consumed: bool
+    is_consumed: np.ndarray
 
 
 def resemblance_signals(
     missing: Thing, candidates: Sequence[Thing], uses: Sequence[str], pack: Pack
 ) -> Signals:
-    """How like `missing` each candidate is, and whether it is rather what goes with it."""
-    comparisons = [_comparison(missing, candidate, pack) for candidate in candidates]
-    signals = {name: np.array([own[name] for own in comparisons]) for name in comparisons[0]}
+    wanted, offered = _outline(missing, pack), _outlines(tuple(candidates), pack)
     acted_on = [" ".join(wording_of(USED_FOR, use, pack).rest) for use in uses]
-    likeness = vectors_of([missing, *candidates], pack) @ pack.vectors.of(acted_on).T
-    contents = acted_on[0] if natures.is_vessel(missing, pack) else ""
     return {
-        **signals,
-        "role.acted_on": likeness[1:].max(axis=1) - likeness[0].max(),
-        "role.holds_it": np.array([_holds(thing, contents, pack) for thing in candidates]),
+        **_likeness(wanted, offered, pack),
+        **_roles(wanted, offered, acted_on, pack),
+        **_kinship(missing, candidates, pack),
     }
 
 
-@lru_cache(maxsize=100_000)
-def _holds(thing: Thing, contents: str, pack: Pack) -> float:
-    """How much more than usual the contents are expected in this thing: water in a jug."""
+def _likeness(wanted: _Outline, offered: _Outline, pack: Pack) -> Signals:
+    cosines = offered.vector @ wanted.vector
+    overlaps = dict(
+        zip(QUESTIONS, np.einsum("cqw,qw->qc", offered.answers, wanted.answers), strict=True)
+    )
+    usual = pack.expectations["alternative"].mean_probability
+    return {
+        "likeness.vectors": cosines,
+        "likeness.close": np.maximum(cosines - _VERY_CLOSE, 0),
+        "likeness.vectors_and_use": cosines * overlaps["use"],
+        **{f"likeness.{question}": overlap for question, overlap in overlaps.items()},
+        "alternative.named": np.log(offered.names @ wanted.alternatives + _NEVER_NAMED),
+        "alternative.usually_named": np.log(offered.names @ usual + _NEVER_NAMED),
+        "alternative.reversed": np.log(offered.alternatives @ wanted.names + _NEVER_NAMED),
+        "alternative.usually_reversed": np.log([usual @ wanted.names + _NEVER_NAMED]),
+    }
+
+
+def _roles(wanted: _Outline, offered: _Outline, acted_on: Sequence[str], pack: Pack) -> Signals:
+    objects, is_vessel = pack.vectors.of(acted_on), wanted.roles[_VESSEL]
+    signals = {
+        "role.consumed": offered.is_consumed & wanted.is_consumed,
+        "role.one_consumed": offered.is_consumed != wanted.is_consumed,
+        "role.shared": (offered.roles & wanted.roles).any(axis=1),
+        "role.lacking": (offered.roles < wanted.roles).sum(axis=1),
+        "role.other": (offered.roles > wanted.roles).sum(axis=1),
+        "role.vessel_lacking": offered.roles[:, _VESSEL] < is_vessel,
+        "role.tool_for_vessel": offered.roles[:, _TOOL] & is_vessel,
+        "role.acted_on": (offered.vector @ objects.T).max(axis=1) - (objects @ wanted.vector).max(),
+        "role.holds_it": _holding(acted_on[0] if is_vessel else "", offered, pack),
+    }
+    for at, question in enumerate(_OF_COMPANIONS):
+        signals[f"role.{question}"] = offered.vector @ wanted.companions[at]
+        signals[f"role.{question}_reversed"] = offered.companions[:, at] @ wanted.vector
+    return signals
+
+
+def _holding(contents: str, offered: _Outline, pack: Pack) -> np.ndarray:
+    """How much more than usual the contents are expected in each thing: water in a jug."""
     if not contents or (row := row_of_word(contents.split()[-1], pack)) is None:
-        return 0.0
+        return np.zeros(1)
     question = pack.expectations["place"]
-    words = np.argsort(-(question.word_vectors @ likeness_of(thing, pack).vector))[:2]
-    return float((question.logs(np.array([row]))[0] - question.mean_log)[words].mean())
+    nearest = (offered.vector @ question.word_vectors.T).argmax(axis=1)
+    return (question.logs(np.array([row]))[0] - question.mean_log)[nearest]
 
 
-@lru_cache(maxsize=200_000)
-def objection(missing: Thing, candidate: Thing, uses: tuple[str, ...], pack: Pack) -> str | None:
-    """Why `candidate` must not be offered in place of `missing`, however alike they seem."""
-    if is_spoilt(candidate, pack):
-        return "it is broken or spoilt"
-    if is_imitation(candidate, pack) and not is_imitation(missing, pack):
-        return "it is an imitation"
-    if natures.is_food(missing, pack):
-        if natures.is_for_animals(candidate, pack) and not natures.is_for_animals(missing, pack):
-            return "it is food for animals"
-        return None if natures.is_food(candidate, pack) else "it is not known to be food"
-    verbs = [wording_of(USED_FOR, use, pack).key for use in uses]
-    is_for_meals = any(natures.is_about_meals(verb, pack) for verb in verbs)
-    if is_for_meals and natures.is_unfit_to_swallow(candidate, pack):
-        return "it is not known to be food"
-    if natures.is_food(candidate, pack) and not materials.is_stuff(missing, pack):
-        return "it is a food, and the missing thing is an object"
-    meets_heat = any(natures.meets_heat(use, pack) for use in uses)
-    holds_it = natures.is_vessel(missing, pack) or materials.is_heatproof(missing, pack)
-    if meets_heat and holds_it and materials.melts_or_burns(candidate, pack):
-        return None if materials.melts_or_burns(missing, pack) else "it would melt or burn"
-    return None
-
-
-@lru_cache(maxsize=100_000)
-def _comparison(missing: Thing, candidate: Thing, pack: Pack) -> dict[str, float]:
-    wanted, offered = _outline(missing, pack), _outline(candidate, pack)
-    overlaps = np.einsum("qw,qw->q", wanted.answers, offered.answers)
-    towards, back = wanted.companions @ offered.vector, offered.companions @ wanted.vector
-    words = [set(thing.name.split()) for thing in (missing, candidate)]
-    heads = [thing.name.split()[-1] for thing in (missing, candidate)]
-    # Closed compounds too: "washcloth" and "table cloth".
-    same_head = heads[0][-_HEAD_LETTERS:] == heads[1][-_HEAD_LETTERS:]
+def _kinship(missing: Thing, candidates: Sequence[Thing], pack: Pack) -> Signals:
+    words = missing.name.split()
+    same_head = np.array(
+        [c.name[-_HEAD_LETTERS:].split()[-1] == words[-1][-_HEAD_LETTERS:] for c in candidates]
+    )
+    same_word = np.array([not set(words).isdisjoint(c.name.split()) for c in candidates])
     return {
-        "likeness.vectors": wanted.vector @ offered.vector,
-        "likeness.close": max(wanted.vector @ offered.vector - 0.6, 0),
-        "likeness.vectors_and_use": wanted.vector
-        @ offered.vector
-        * overlaps[QUESTIONS.index("use")],
-        **{f"likeness.{name}": overlaps[at] for at, name in enumerate(QUESTIONS)},
-        "kind.wu_palmer": pack.wordnet.wu_palmer(missing.synset, candidate.synset),
-        "kind.same": missing.synset == candidate.synset,
-        "kind.consumed": wanted.is_consumed and offered.is_consumed,
-        "kind.one_consumed": wanted.is_consumed != offered.is_consumed,
-        "role.shared": (wanted.roles & offered.roles).any(),
-        "role.vessel_lacking": wanted.roles[0] > offered.roles[0],
-        "role.tool_for_vessel": wanted.roles[0] and offered.roles[1],
-        "role.lacking": (wanted.roles > offered.roles).sum(),
-        "role.other": (wanted.roles < offered.roles).sum(),
-        **{f"role.{QUESTIONS[q]}": towards[at] for at, q in enumerate(_OF_COMPANIONS)},
-        **{f"role.{QUESTIONS[q]}_reversed": back[at] for at, q in enumerate(_OF_COMPANIONS)},
+        "kind.wu_palmer": np.array(
+            [pack.wordnet.wu_palmer(missing.synset, c.synset) for c in candidates]
+        ),
+        "kind.same": np.array([c.synset == missing.synset for c in candidates]),
         "name.same_head": same_head,
-        "name.other_word": not same_head and not words[0].isdisjoint(words[1]),
+        "name.other_word": same_word & ~same_head,
     }
 
 
-@lru_cache(maxsize=2_000)
+@lru_cache(maxsize=8)
+def _outlines(things: tuple[Thing, ...], pack: Pack) -> _Outline:
+    return _Outline(*map(np.array, zip(*(_outline(thing, pack) for thing in things), strict=True)))
+
+
+@lru_cache(maxsize=1_000)
 def _outline(thing: Thing, pack: Pack) -> _Outline:
-    likeness, questions = likeness_of(thing, pack), [pack.expectations[q] for q in QUESTIONS]
-    answers = [expected(question, [likeness.itself])[0][0] for question in questions]
+    likeness, questions = likeness_of(thing, pack), pack.expectations
+    answers = {name: expected(questions[name], [likeness.itself])[0][0] for name in QUESTIONS}
     is_vessel = natures.is_vessel(thing, pack)
-    companions = [answers[at] @ questions[at].word_vectors for at in _OF_COMPANIONS]
-    roles = [not is_vessel and is_in(thing.synset, role, pack) for role in _ROLES]
     return _Outline(
         likeness.vector,
-        unit(np.sqrt(answers)),  # The cosine of square roots is the Bhattacharyya overlap.
-        unit(np.array(companions)),
-        np.array([is_vessel, *roles]),
-        materials.is_stuff(thing, pack) or natures.is_food(thing, pack),
+        # The cosine of square roots is the Bhattacharyya overlap of two distributions.
+        unit(np.sqrt(list(answers.values()))),
+        unit(np.array([answers[name] @ questions[name].word_vectors for name in _OF_COMPANIONS])),
+        answers["alternative"],
+        _names(thing, pack),
+        np.array([is_vessel, *(not is_vessel and is_in(thing.synset, r, pack) for r in _ROLES)]),
+        np.array(materials.is_stuff(thing, pack) or natures.is_food(thing, pack)),
     )
+
+
+def _names(thing: Thing, pack: Pack) -> np.ndarray:
+    """The model's answers are single words, so a thing is known by those closest to it."""
+    question = pack.expectations["alternative"]
+    cosines = question.word_vectors @ likeness_of(thing, pack).vector
+    weights = np.exp(_NAMING_SHARPNESS * (cosines - max(cosines.max(), 0.8)))
+    for name in [] if thing.modifiers else pack.wordnet.synonyms(thing.synset)[:2]:
+        if name in question.column_of:
+            weights[question.column_of[name]] = 1
+    return weights

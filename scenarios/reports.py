@@ -184,6 +184,6 @@ def _figures(by_profile: ByProfile) -> dict[str, Any]:
     labels = next(iter(by_profile.values())).labels
     figures: dict[str, Any] = {"cells": len(labels)}
     for profile, predictions in by_profile.items():
-        figures[profile] = metrics.accuracy(labels, predictions.probabilities)
-        figures[f"{profile} F1"] = metrics.f1(labels, predictions.probabilities)
+        figures[profile] = metrics.accuracy(predictions.labels, predictions.probabilities)
+        figures[f"{profile} F1"] = metrics.f1(predictions.labels, predictions.probabilities)
     return {**figures, ALWAYS_NO: float(np.mean(~labels))}

@@ -35,16 +35,29 @@ what it is used for (for), what it is like (is), and what it is made of (of).
 - glue for sticking paper
 -"""
 
+EXAMPLES_OF_ALTERNATIVES = """When something is missing, something else may do the same job.
+- no stapler? Use paperclips
+- no trowel? Use spoon
+- no yogurt? Use buttermilk
+- no envelope? Use folder
+- no edge tool: razor? Use clippers
+- no leash? Use rope
+- no wheelbarrow? Use cart
+- no glue? Use tape
+- no bread: cracker? Use toast
+- no hammock? Use cot
+-"""
+
 
 class LanguageModel:
-    def __init__(self) -> None:
+    def __init__(self, examples: str = EXAMPLES) -> None:
         torch.set_grad_enabled(False)
         self.tokenizer = AutoTokenizer.from_pretrained(MODEL)
         self._model = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.bfloat16).eval()
         self._cache = DynamicCache()
-        examples = self.tokenizer(EXAMPLES).input_ids
-        self._model.model(torch.tensor([examples]), past_key_values=self._cache)
-        self._example_length = len(examples)
+        tokens = self.tokenizer(examples).input_ids
+        self._model.model(torch.tensor([tokens]), past_key_values=self._cache)
+        self._example_length = len(tokens)
 
     def log_probabilities(self, states: np.ndarray) -> np.ndarray:
         """Each token's log probability of coming next, from the states that `read` gives."""
@@ -67,6 +80,14 @@ class LanguageModel:
         patients = self._run(tree, first=known)[np.array(more) - known]
         self._cache.crop(-len(tree.tokens))
         return np.concatenate([states, patients[:, None]], axis=1).astype(np.float16)
+
+    def read_alternatives(self, subjects: Sequence[str]) -> np.ndarray:
+        """The same for one more question, which needs `EXAMPLES_OF_ALTERNATIVES`."""
+        tree = _TokenTree()
+        ends = [[tree.add(self.tokenizer(f" no {name}? Use").input_ids)] for name in subjects]
+        states = self._run(tree, first=0)[ends]
+        self._cache.crop(-len(tree.tokens))
+        return states.astype(np.float16)
 
     def _run(self, tree: "_TokenTree", first: int) -> np.ndarray:
         sees = tree.ancestry()[first:]

@@ -25,6 +25,7 @@ _RELATION_OF = {
     "property": "HasProperty",
     "material": "MadeOf",
     "patient": "UsedFor",
+    "alternative": "AtLocation",
 }
 
 
@@ -80,8 +81,10 @@ def word_forms(wordnet: WordNet, seen_in_text: Iterable[str]) -> list[str]:
 def _mentions(question: str, facts: Facts) -> Counter[str]:
     """How often ConceptNet gives each word as such an answer."""
     wanted = np.array([name == _RELATION_OF[question] for name in facts.relation_names], dtype=bool)
-    ends = (facts.terms[end] for end in facts.ends.values[wanted[facts.relations]])
-    return Counter(end.split()[-1 if question == "patient" else 0] for end in ends)
+    # An alternative is a thing, and things are what facts start from.
+    terms = facts.starts if question == "alternative" else facts.ends.values
+    answers = (facts.terms[term] for term in terms[wanted[facts.relations]])
+    return Counter(answer.split()[-1 if question == "patient" else 0] for answer in answers)
 
 
 def _root(question: str, form: str, wordnet: WordNet) -> str | None:

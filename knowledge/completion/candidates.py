@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..classes import kinds_above
-from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, concept_named
+from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, MERE_PLACES, USED_FOR, concept_named
 from ..pack import Pack
 from ..things import Thing, is_physical
 from ..wordnet import ADJECTIVE, VERB
@@ -18,10 +18,8 @@ _MOST_STATED = 12
 _LEAST_PROBABILITY = 0.004
 # A concept that fewer things than this have in ConceptNet may be a slip or a joke.
 _LEAST_MENTIONS = {IS_A: 12, AT_LOCATION: 4, HAS_PROPERTY: 6, USED_FOR: 3}
-# True of nearly anything, and no help to a search.
-_MERE_PLACES = frozenset({"area", "building", "container", "place", "room", "space", "storage"})
 # People say these of anything, and they tell a robot nothing.
-_PRAISE = ("useful", "good", "nice", "practical", "convenient", "important", "popular")
+_PRAISE = ("useful", "good", "nice", "practical", "handy", "convenient", "important", "popular")
 _LIKE_PRAISE = 0.7
 # Verbs that mean nothing without an object.
 _LIGHT_VERBS = frozenset(
@@ -41,7 +39,7 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
         return sorted(names - _LIGHT_VERBS)
     if relation == HAS_PROPERTY:
         return sorted(name for name in names if not _is_praise(name, pack))
-    names -= _MERE_PLACES if relation == AT_LOCATION else set()
+    names -= MERE_PLACES if relation == AT_LOCATION else set()
     return sorted(names.difference(pack.wordnet.synonyms(thing.synset)))
 
 

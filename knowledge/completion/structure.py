@@ -10,6 +10,7 @@ from ..coefficients import Signals
 from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..lexicon import verb_of_tool
 from ..pack import Pack
+from ..taxonomy import named_hypernyms
 from ..things import Thing, is_physical
 from ..wordnet import VERB
 from .likeness import row_of_word, vectors_of
@@ -112,12 +113,15 @@ def _named_after(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Sig
         by_verb.setdefault(wording.key, []).append(column)
         for word in wording.rest:
             by_object.setdefault(word, []).append(column)
-    found = np.zeros((4, len(things), len(concepts)), dtype=np.float32)
+    found = np.zeros((5, len(things), len(concepts)), dtype=np.float32)
     for row, thing in enumerate(things):
+        # The noun of "cutting tool" is no object: it says what sort of thing is wanted.
+        for kind in by_object.keys() & named_hypernyms(thing, pack).keys():
+            found[4, row, by_object[kind]] = 1
         for is_modifier, root in _roots(thing, pack):
             found[int(is_modifier), row, by_verb.get(root, [])] = 1
             found[2 + is_modifier, row, by_object.get(root, [])] = 1
-    names = ("head_is_verb", "modifier_is_verb", "head_is_object", "modifier_is_object")
+    names = ("head_is_verb", "modifier_is_verb", "head_is_object", "modifier_is_object", "kind")
     return {f"name.{name}": values for name, values in zip(names, found, strict=True)}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..concepts import HAS_PROPERTY, PART_OF_SPEECH, USED_FOR
+from ..concepts import AT_LOCATION, HAS_PROPERTY, MERE_PLACES, PART_OF_SPEECH, USED_FOR
 from ..pack import Pack
 from ..spelling import content_words
 from ..wordnet import ADJECTIVE, VERB, Link, Synset
@@ -74,6 +74,8 @@ def wording_of(relation: str, name: str, pack: Pack) -> Wording:
     wordnet = pack.wordnet
     words = content_words(name)
     key = words[0] if relation in (USED_FOR, HAS_PROPERTY) else words[-1]
+    if relation == AT_LOCATION and key in MERE_PLACES:
+        key = words[0]  # It is "laundry" that tells of a laundry room.
     rest = tuple(word for word in words if word != key)
     pos = PART_OF_SPEECH[relation]
     whole = wordnet.senses(name, pos) or wordnet.senses(name)

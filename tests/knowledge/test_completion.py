@@ -48,7 +48,9 @@ def test_nothing_has_both_of_two_opposites(opposites):
     assert not (scores("HasProperty", names, opposites).strengths > 0.5).all(axis=1).any()
 
 
-@pytest.mark.parametrize("name", ["garlic powder", "yeast", "ground turkey", "sea salt", "lemon"])
+@pytest.mark.parametrize(
+    "name", ["garlic powder", "yeast", "crushed tomatoes", "sea salt", "lemon"]
+)
 def test_foods_are_known_as_food(name):
     assert is_food(likeliest_thing(name, PACK), PACK)
 
