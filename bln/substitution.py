@@ -12,9 +12,11 @@ from ..knowledge import (
     Signals,
     Thing,
     list_of_names,
+    logistic,
     logit,
     objection,
     resemblance_signals,
+    touches_the_body,
 )
 from .beliefs import given_each, simulated, support_of, tallies_bearing_on
 from .explaining import BASIS_IN_WORDS
@@ -141,7 +143,12 @@ def _at_hand(
 
 def _probabilities(situation: Situation, job: Job, things: Sequence[Thing]) -> np.ndarray:
     knowledge = situation.knowledge(job.missing.name)
-    priors = knowledge.profile.weigh_substitutes(substitution_signals(situation, job, things))
+    signals = substitution_signals(situation, job, things)
+    priors = knowledge.profile.weigh_substitutes(signals)
+    if any(touches_the_body(use.concept, knowledge.pack) for use in job.uses):
+        # Likeness is no excuse there: a shoe polish is not for nails, nor a wire brush for hair.
+        fitness = logistic(signals["purpose.served"])
+        priors = np.where(signals["name.same_head"], np.minimum(priors, fitness), priors)
     probabilities = np.repeat(priors[:, None], len(job.uses), axis=1)
     for column, use in enumerate(job.uses):
         if use in situation.experience.tallies:

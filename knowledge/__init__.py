@@ -2,7 +2,7 @@
 
 from .actions import affordances, fit_affordances
 from .classes import kinds_above
-from .coefficients import Signals, logit
+from .coefficients import Signals, logistic, logit
 from .completion.wording import negated
 from .concepts import (
     AT_LOCATION,
@@ -24,6 +24,7 @@ from .disambiguation import (
 )
 from .household import household_shortlist
 from .lexicon import UnknownWordError, plain_name
+from .natures import touches_the_body
 from .objections import objection
 from .pack import Pack
 from .profiles import PROFILES, Profile
@@ -61,6 +62,7 @@ __all__ = [
     "kinds_above",
     "likeliest_thing",
     "list_of_names",
+    "logistic",
     "logit",
     "negated",
     "objection",
@@ -70,5 +72,6 @@ __all__ = [
     "relation_named",
     "resemblance_signals",
     "squeezed",
+    "touches_the_body",
     "without_near_duplicates",
 ]

@@ -100,6 +100,12 @@ def is_heating(verb: str, pack: Pack) -> bool:
     return verb_is_in(verb, _HEATING, pack)
 
 
+def touches_the_body(use: str, pack: Pack) -> bool:
+    """Whether a use acts on a part of the body: "dry hair"."""
+    senses = (s for word in use.split()[1:] for s in pack.wordnet.senses(word)[:1])
+    return any(pack.wordnet.category(sense) == "noun.body" for sense in senses)
+
+
 def meets_heat(use: str, pack: Pack) -> bool:
     """Whether any word of a use is about heating: "boil water", "lift hot coal"."""
     return any(word == "hot" or is_heating(word, pack) for word in use.split())

@@ -21,15 +21,19 @@ from situated.knowledge.profiles import default_profile
 OWN = {"scenes": 1, "contrasts": 2}
 PUBLIC = {"twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 1.5}
 OWN_SHARE = 0.65
-# Our scenes ask every use of every object, and few are true. Users ask about plausible ones.
-ASKED_FOR_A_REASON = {USED_FOR: 0.35}
+# Our scenes ask every use of every object, and our cases are full of lookalikes. Users ask about
+# likelier things. Each shift, in log odds, is about the best one on our held-out labels.
+BASE_RATE_SHIFTS = {USED_FOR: 0.35, SUBSTITUTE: 0.6}
 
 
 def fit(model: str, examples: Examples) -> Weighing:
     if model in RELATIONS:
         weighing = fit_facts(examples, OWN, PUBLIC, OWN_SHARE)
-        return replace(weighing, bias=weighing.bias + ASKED_FOR_A_REASON.get(model, 0))
-    return fit_labels(examples, {"cases": 1}) if model == SUBSTITUTE else fit_choices(examples)
+    elif model == SUBSTITUTE:
+        weighing = fit_labels(examples, {"cases": 1}, units=8, unit_penalty=10)
+    else:
+        return fit_choices(examples)
+    return replace(weighing, bias=weighing.bias + BASE_RATE_SHIFTS.get(model, 0))
 
 
 def write(coefficients: Coefficients) -> None:

@@ -15,7 +15,7 @@ from situated.knowledge.coefficients import AFFINITY, Weighing, family_of, with_
 
 FOLDS = 5
 _HIDDEN_UNITS, _AXES = 16, 16
-_SLOPE_PENALTY, _UNIT_PENALTY, _AXIS_PENALTY = 2.0, 25.0, 2.0
+_SLOPE_PENALTY, _AXIS_PENALTY = 2.0, 2.0
 
 
 def fold_of(name: str) -> int:
@@ -114,6 +114,7 @@ def fit_labels(
     units: int = 0,
     axes: int = 0,
     offsets: np.ndarray | float = 0.0,
+    unit_penalty: float = 25.0,
 ) -> Weighing:
     """Logistic regression, with `units` hidden units and an affinity along `axes` axes.
 
@@ -130,7 +131,7 @@ def fit_labels(
     width = values.shape[1]
     shapes = (width, len(set_weights), (width, units), units, units, (2, things.shape[1], axes))
     sizes = [np.prod(shape) for shape in shapes]
-    penalties = (_SLOPE_PENALTY, 1e-3, _UNIT_PENALTY, 0.1, _UNIT_PENALTY, _AXIS_PENALTY)
+    penalties = (_SLOPE_PENALTY, 1e-3, unit_penalty, 0.1, unit_penalty, _AXIS_PENALTY)
     penalties = np.repeat(penalties, sizes)
 
     def unpacked(flat: np.ndarray) -> list[np.ndarray]:
