@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..common.errors import InputError
+from ..common.limits import MAX_QUERY_CHARACTERS, check_limit
 from ..knowledge import Thing
 from .tables import Attribute
 from .template import And, Exists, ForAll, Formula, Literal, leaves_of, parse_formula, parse_query
@@ -72,6 +73,7 @@ class Rule:
 
 def parse_rule(text: str) -> Statement:
     """Read a formula, or a fragment such as `P(A(x,a) | B(x,b), !C(x,c)) = 0.9`."""
+    check_limit("characters in a rule", len(text), MAX_QUERY_CHARACTERS)
     if (fragment := _FRAGMENT.fullmatch(text.strip())) is None:
         return Statement(parse_formula(text))
     query = parse_query(fragment[1])

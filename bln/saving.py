@@ -1,6 +1,7 @@
 """The network file: a zip of one JSON document and two arrays. docs/formats.md describes it."""
 
 import json
+import math
 import zipfile
 import zlib
 from contextlib import suppress
@@ -9,9 +10,19 @@ from typing import Any
 import numpy as np
 
 from ..common.errors import FileError, InputError
-from ..common.files import PathLike, atomic_write
-from ..common.limits import MAX_NETWORK_BYTES, MAX_RULES, check_limit
-from ..knowledge import PROFILES, RELATIONS, Basis, Pack, Profile, Support, Thing
+from ..common.files import PathLike, as_path, atomic_write
+from ..common.limits import MAX_NETWORK_BYTES, MAX_NETWORK_JSON_BYTES, MAX_RULES, check_limit
+from ..knowledge import (
+    AT_LOCATION,
+    PROFILES,
+    RELATIONS,
+    Basis,
+    Pack,
+    Profile,
+    Support,
+    Thing,
+    plain_name,
+)
 from .experience import Experience, OwnPlace, Tally, is_own_place
 from .graphs import add_acyclic
 from .knowing import Knowledge
@@ -48,6 +59,7 @@ def write(situation: Situation, path: PathLike) -> None:
         _COUNTS: tables.counts.astype("<u2").tobytes(),
         _BASES: tables.bases.astype("u1").tobytes(),
     }
+    check_limit("bytes of JSON in a network", len(members[_DOCUMENT]), MAX_NETWORK_JSON_BYTES)
     check_limit("bytes in a network", sum(map(len, members.values())), MAX_NETWORK_BYTES)
     with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, content in members.items():
@@ -56,24 +68,35 @@ def write(situation: Situation, path: PathLike) -> None:
 
 
 def read(path: PathLike, pack: PathLike | Pack | None) -> Situation:
+    path, pack = as_path(path), None if pack is None else Pack.open(pack)
     try:
         with open(path, "rb") as stream, zipfile.ZipFile(stream) as archive:
             size = sum(member.file_size for member in archive.infolist())
             check_limit(f"bytes in {path}", size, MAX_NETWORK_BYTES)
-            document = json.loads(archive.read(_DOCUMENT))
+            size = archive.getinfo(_DOCUMENT).file_size
+            check_limit(f"bytes of JSON in {path}", size, MAX_NETWORK_JSON_BYTES)
+            document = json.loads(_member(archive, _DOCUMENT))
             _require(document["format"] == FORMAT)
-            if document["version"] != VERSION:
+            if _count(document["version"]) != VERSION:
                 raise FileError(
                     f"{path} has format version {document['version']}, and this release reads "
                     f"version {VERSION}: upgrade Situated"
                 )
-            return _situation(document, archive.read(_COUNTS), archive.read(_BASES), pack)
+            return _situation(document, _member(archive, _COUNTS), _member(archive, _BASES), pack)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from error
     except (*_DAMAGE, OSError) as error:
         raise FileError(
             f"{path} is not a Situated network, or it is damaged or cut short"
         ) from error
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more than its declared size is unpacked, which only these two methods can promise."""
+    member = archive.getinfo(name)
+    _require(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    with archive.open(member) as stream:
+        return stream.read(member.file_size + 1)
 
 
 def _document(situation: Situation) -> dict[str, Any]:
@@ -112,11 +135,9 @@ def _document(situation: Situation) -> dict[str, Any]:
     }
 
 
-def _situation(
-    document: Any, counts: bytes, bases: bytes, pack: PathLike | Pack | None
-) -> Situation:
+def _situation(document: Any, counts: bytes, bases: bytes, pack: Pack | None) -> Situation:
     things = [
-        Thing(_count(synset), tuple(map(_text, modifiers)), _text(name), _text(sense))
+        Thing(_count(synset), tuple(map(_name, modifiers)), _name(name), _text(sense))
         for name, sense, synset, modifiers in document["things"]
     ]
     record = {_text(key): _text(value) for key, value in document["pack"].items()}
@@ -127,7 +148,7 @@ def _situation(
     environment = document["environment"]
     return Situation(
         _tables(document, things, counts, bases),
-        None if environment is None else _text(environment),
+        None if environment is None else _name(environment),
         document["profile"],
         record if found is None else pack_record(found),
         None if found is None else Knowledge(found, Profile.named(document["profile"])),
@@ -150,16 +171,19 @@ def _tables(document: Any, things: list[Thing], counts: bytes, bases: bytes) -> 
         bases=np.frombuffer(bases, "u1").reshape(shape),
         supports={
             (_count(row), _count(column)): Support(
-                tuple(map(_text, facts)), tuple((_text(name), float(x)) for name, x in signals)
+                tuple(map(_text, facts)), tuple((_text(name), _number(x)) for name, x in signals)
             )
             for row, column, facts, signals in document["supports"]
         },
-        holders=tuple(Holder(_text(a), _text(b), float(x)) for a, b, x in document["holders"]),
+        holders=tuple(Holder(_text(a), _text(b), _number(x)) for a, b, x in document["holders"]),
     )
     edges = [holder[:2] for holder in tables.holders]
     _require(len(tables.above) == len(kinds) and len(tables.column_of) == len(attributes))
     _require(tables.seeds and tables.row_of.keys() >= set(tables.seeds.values()))
     _require(all(a.relation in RELATIONS for a in attributes) and add_acyclic({}, edges) == edges)
+    _require(all(Attribute(AT_LOCATION, end) in tables.column_of for edge in edges for end in edge))
+    _require(all(0 <= holder.strength <= 1 for holder in tables.holders))
+    _require(not any(is_own_place(attribute.concept) for attribute in attributes))
     _require(all(row < shape[0] and column < shape[1] for row, column in tables.supports))
     _require(tables.counts.max(initial=0) <= SIMULATED_OBJECTS)
     _require(tables.bases.max(initial=0) <= max(Basis))
@@ -171,15 +195,19 @@ def _experience(document: Any, things: list[Thing]) -> Experience:
     named = set()
     for name, kind, within in document["places"]:
         # A place can only be within an earlier one, which rules out cycles.
-        _require(within is None or not is_own_place(_text(within)) or within in named)
-        _require(not is_own_place(_text(kind)) and _text(name).casefold() not in places)
+        _require(within is None or within in named or not is_own_place(_name(within)))
+        _require(not is_own_place(_name(kind)) and _text(name).casefold() not in places)
         places[name.casefold()] = OwnPlace(name, kind, within)
         named.add(places[name.casefold()].concept)
     tallies: dict[Attribute, dict[Thing, Tally]] = {}
     for at, relation, concept, true, total in document["observations"]:
         _require(_count(true) <= _count(total) and (not is_own_place(concept) or concept in named))
-        tallies.setdefault(_attribute(relation, concept), {})[things[at]] = Tally(true, total)
-    objects = {_text(name).casefold(): (name, things[at]) for name, at in document["objects"]}
+        tallies.setdefault(_attribute(relation, concept), {})[things[_count(at)]] = Tally(
+            true, total
+        )
+    objects = {
+        _text(name).casefold(): (name, things[_count(at)]) for name, at in document["objects"]
+    }
     _require(len(document["rules"]) <= MAX_RULES)
     rules = tuple(_rule(things, *entry) for entry in document["rules"])
     for rule in rules:
@@ -189,7 +217,7 @@ def _experience(document: Any, things: list[Thing]) -> Experience:
         places,
         objects,
         tallies,
-        frozenset((_text(t), _attribute(r, c), bool(v)) for t, r, c, v in document["tracks"]),
+        frozenset((_text(t), _attribute(r, c), _truth(v)) for t, r, c, v in document["tracks"]),
         rules,
     )
 
@@ -203,16 +231,15 @@ def _rule(things: list[Thing], text: Any, subjects: Any, objects: Any) -> Rule:
     return rule
 
 
-def _find_pack(record: dict[str, str], given: PathLike | Pack | None) -> Pack | None:
+def _find_pack(record: dict[str, str], given: Pack | None) -> Pack | None:
     """The pack that the network was built from, if it is at hand. Never any other."""
     if given is not None:
-        pack = Pack.open(given)
-        if pack.fingerprint != record["fingerprint"]:
+        if given.fingerprint != record["fingerprint"]:
             raise FileError(
                 f"this network was built from the pack {record['name']} {record['fingerprint']}, "
-                f"and {pack.folder} holds {pack.name} {pack.fingerprint}"
+                f"and {given.folder} holds {given.name} {given.fingerprint}"
             )
-        return pack
+        return given
     with suppress(FileError):
         pack = Pack.open(record.get("folder"))
         if pack.fingerprint == record["fingerprint"]:
@@ -222,7 +249,7 @@ def _find_pack(record: dict[str, str], given: PathLike | Pack | None) -> Pack | 
 
 def _attribute(relation: Any, concept: Any) -> Attribute:
     _require(relation in QUERY_RELATIONS)
-    return Attribute(relation, _text(concept))
+    return Attribute(relation, concept if is_own_place(concept) else _name(concept))
 
 
 def _text(value: Any) -> str:
@@ -230,8 +257,24 @@ def _text(value: Any) -> str:
     return value
 
 
+def _name(value: Any) -> str:
+    """Words that a pack is asked about. Encoding refuses what could never be printed."""
+    _require(plain_name(value) and value.encode())
+    return value
+
+
 def _count(value: Any) -> int:
-    _require(isinstance(value, int) and 0 <= value < 2**53)
+    _require(type(value) is int and 0 <= value < 2**53)
+    return value
+
+
+def _number(value: Any) -> float:
+    _require(math.isfinite(value))
+    return float(value)
+
+
+def _truth(value: Any) -> bool:
+    _require(isinstance(value, bool))
     return value
 
 

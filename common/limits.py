@@ -16,6 +16,7 @@ MAX_TEXT_FILE_BYTES = 100_000_000
 MAX_LINES = 1_000_000
 MAX_SEED_FILE_CHARACTERS = 2_000_000
 MAX_NETWORK_BYTES = 1_000_000_000
+MAX_NETWORK_JSON_BYTES = 200_000_000
 # At up to 24 bytes each, these make a file that is still within the limit for reading it.
 MAX_EXPORTED_ENTRIES = 4_000_000
 

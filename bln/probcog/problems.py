@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ...common.arguments import tuple_of
 from ...common.files import PathLike
 from ...inference import IntractableError
 from ..template import (
@@ -61,7 +62,7 @@ class Problem:
         """Of every atom, or `only` those of some functions. `options` are those of `infer`."""
         atoms = list(self.grounding.names)
         if only is not None:
-            functions = [self._function_named(name) for name in only]
+            functions = [self._function_named(name) for name in tuple_of(only, str, "names")]
             atoms = [atom for atom in atoms if atom.function in functions]
         labels = self._labels
         if not labels:
@@ -89,7 +90,7 @@ class Problem:
 
     def with_evidence(self, evidence: str | Database) -> "Problem":
         """Add facts, and lists of entities, written as in a `.blogdb` file."""
-        database = parse_database(evidence) if isinstance(evidence, str) else evidence
+        database = evidence if isinstance(evidence, Database) else parse_database(evidence)
         model = Model(facts=map(self._literal, database.facts), base=self.model)
         objects = dict(self.objects)
         for type_name, names in database.objects.items():
@@ -106,7 +107,7 @@ class Problem:
 
         constraints = [
             Constraint(map_leaves(f, spelt), () if self.named else variables_in(f), str(f))
-            for f in formulas
+            for f in tuple_of(formulas, Formula, "formulas")
         ]
         return replace(self, model=Model(constraints=constraints, base=self.model))
 

@@ -51,7 +51,8 @@ def read_problem(
     else:
         declarations = parse_declarations(text, source)
         model, network, _ = read_structure(declarations, path, fragments, with_tables=True)
-        constraints = constraints or _named_file(declarations, "constraints", path)
+        if constraints is None:
+            constraints = _named_file(declarations, "constraints", path)
         unused = declarations.types - declarations.entity_types
         problem = Problem(model, unused_types=frozenset(unused), files=(source, network.source))
 
@@ -70,7 +71,7 @@ def read_problem(
 def read_structure(
     declarations: Declarations, path: PathLike, fragments: PathLike | None, with_tables: bool
 ) -> Structure:
-    fragments = fragments or _named_file(declarations, "fragments", path)
+    fragments = _named_file(declarations, "fragments", path) if fragments is None else fragments
     if fragments is None:
         raise InputError(f"{path} names no file of fragments: give one with --fragments")
     network = XmlNetwork(read_network_text(fragments), str(fragments))

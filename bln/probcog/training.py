@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common.arguments import tuple_of
 from ...common.errors import InputError
 from ...common.files import PathLike, read_text
 from ...inference import Table
@@ -97,7 +98,7 @@ def _worlds(model: Model, paths: Sequence[PathLike], listed: set[str]) -> Iterat
     functions = model.functions
     types = {name for function in functions.values() for name in function.argument_types}
     types.update(model.entities.supertypes)
-    for path in paths:
+    for path in tuple_of(paths, object, "paths"):
         database = parse_database(read_text(path), str(path))
         listed.update(fact.atom.function for fact in database.facts)
         facts = [

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...common.errors import FileError, InputError
-from ...common.files import PathLike, read_text
+from ...common.files import PathLike, as_path, read_text
 from ...common.limits import MAX_TEXT_FILE_BYTES, check_limit
 from ..template import ModelError
 
@@ -71,7 +71,7 @@ def read_numbers(text: str) -> Floats:
 
 def read_network_text(path: PathLike) -> str:
     """The text of a file that may be gzipped, as published networks often are."""
-    if not str(path).lower().endswith(".gz"):
+    if as_path(path).suffix.lower() != ".gz":
         return read_text(path)
     try:
         with gzip.open(path, "rt", encoding="utf-8-sig") as stream:

@@ -5,7 +5,7 @@ from typing import Any
 
 from .formulas import Atom, Literal
 from .grounder import ground
-from .grounding import Answer, SoftEvidence
+from .grounding import Answer, SoftEvidence, checked_question
 from .model import Model
 
 
@@ -20,8 +20,10 @@ def ask(
     **options: Any,
 ) -> Answer:
     """Ground just what the query needs, and answer it: see `ground` and `Grounding.ask`."""
-    targets, evidence, distributions = list(targets), list(evidence), list(distributions)
-    atoms = [*(literal.atom for literal in evidence), *(soft_evidence or ()), *distributions]
+    targets, evidence, soft_evidence, distributions = checked_question(
+        targets, evidence, soft_evidence, distributions
+    )
+    atoms = [*(literal.atom for literal in evidence), *soft_evidence, *distributions]
     return ground(model, atoms, targets=targets, objects=objects).ask(
         targets, evidence, soft_evidence=soft_evidence, distributions=distributions, **options
     )

@@ -6,7 +6,8 @@ That form has a domain for each variable, and negation only at the leaves of a f
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ...inference import BOOLEAN
+from ...common.arguments import checked
+from ...inference import BOOLEAN, CPF, Deterministic
 from .declarations import Entities, Function, as_names, function_of
 from .errors import ModelError, WrongTypeError, listing
 from .formulas import (
@@ -76,6 +77,8 @@ class Checker:
         functions: Mapping[str, Function],
         entities: Entities,
     ) -> None:
+        if isinstance(statement, Fragment):
+            checked(statement.parents, tuple | list, "a tuple of Atom as the parents")
         self._statement = statement
         self._functions = functions
         self._entities = entities
@@ -93,6 +96,8 @@ class Checker:
         guard = None
         if isinstance(statement, Fragment):
             body = statement
+            checked(statement.cpf, CPF, "a CPF, such as Table([0.5, 0.5])")
+            checked(statement.allowed, Deterministic | None, "a Deterministic for `allowed`")
             for parent in statement.parents:
                 self._read_atom(parent)
             free: Domains = dict(self._types)
@@ -144,7 +149,7 @@ class Checker:
 
     def _read_formula(self, formula: Formula) -> tuple[Condition, Domains]:
         """The formula's condition, and the domains of the variables that no quantifier binds."""
-        check_nesting(formula)
+        check_nesting(checked(formula, Formula, "a formula, such as parse_formula gives"))
         condition = self._condition(formula, True)
         variables = list(self._types)
         for name, literal in self._comparisons:

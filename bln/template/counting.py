@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...common.arguments import checked
 from ...common.errors import InputError
 from ...inference import Table
 from .checking import Template
@@ -17,6 +18,9 @@ from .statements import Database, Definition, Fragment
 from .worlds import World, states_of
 
 Counts = NDArray[np.int64]
+
+# Beyond this, a float cannot tell one count from the next.
+_MOST_SMOOTHING = 1e15
 
 
 class Learnt(NamedTuple):
@@ -32,8 +36,9 @@ def learn(model: Model, databases: Iterable[Database | World], smoothing: float 
     `smoothing` is added to every count. A row that has no counts at all is uniform. An instance
     with an unknown value is left out, and entities of different databases never meet.
     """
-    if not (isinstance(smoothing, Real) and 0 <= smoothing < math.inf):
-        raise InputError(f"smoothing must be a number from 0, not {smoothing!r}")
+    checked(model, Model, "a Model")
+    if not (isinstance(smoothing, Real) and not smoothing < 0 and smoothing <= _MOST_SMOOTHING):
+        raise InputError(f"smoothing must be a number from 0 to {_MOST_SMOOTHING:g}")
     templates = {
         t.body: t
         for t in model.templates()
@@ -41,7 +46,8 @@ def learn(model: Model, databases: Iterable[Database | World], smoothing: float 
     }
     counts: dict[Fragment | Definition, Counts] = {}
     is_empty = True
-    for data in databases:
+    for data in checked(databases, Iterable, "a list of databases"):
+        checked(data, Database | World, "a Database or a World")
         is_empty = False
         world = data if isinstance(data, World) else World.from_database(model, data)
         for fragment, template in templates.items():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ...common.arguments import checked, mapping_of, tuple_of
 from ...inference import BOOLEAN
 from .errors import ModelError, UndeclaredError, WrongTypeError, listing
 from .formulas import FUNCTION_PATTERN, KEYWORD_PATTERN, Atom, Literal
@@ -15,7 +16,7 @@ def as_names(names: Iterable[str], what: str) -> tuple[str, ...]:
     """`names` as a tuple. A bare string would quietly be taken letter by letter."""
     if isinstance(names, str):
         raise ModelError(f"{what} must be a list of names: write [{names!r}]")
-    return tuple(names)
+    return tuple_of(names, str, f"names as {what}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ class Function:
     values: tuple[str, ...] = BOOLEAN
 
     def __post_init__(self) -> None:
-        if not is_function_name(self.name):
+        if not isinstance(self.name, str) or not is_function_name(self.name):
             raise ModelError(
                 f"{self.name!r} cannot name a function: use letters, digits and underscores, "
                 "and no keyword"
@@ -42,7 +43,7 @@ class Function:
             raise ModelError(f"the values of the boolean {self.name} go in the order False, True")
 
     def __call__(self, *arguments: str) -> Atom:
-        return Atom(self.name, arguments)
+        return Atom(self.name, tuple_of(arguments, str, "names as arguments"))
 
     def __str__(self) -> str:
         return str(Atom(self.name, self.argument_types))
@@ -89,6 +90,7 @@ class Entities:
         self, entities: Mapping[str, Iterable[str]], functions: Iterable[Function], closing: bool
     ) -> None:
         """Add members by type. With `closing`, these types admit no others from then on."""
+        entities = mapping_of(entities, str, object, "types to their entities")
         known = {name for function in functions for name in function.argument_types}
         known.update(self.supertypes, self.supertypes.values())
         for type_name, names in entities.items():
@@ -155,7 +157,7 @@ def _wrong_type(atom: Atom, name: str, actual: str, needed: str) -> WrongTypeErr
 
 def function_of(atom: Atom, functions: Mapping[str, Function]) -> Function:
     """The declaration that `atom` uses, after a check of its number of arguments."""
-    function = functions.get(atom.function)
+    function = functions.get(checked(atom, Atom, "an Atom").function)
     if function is None:
         raise UndeclaredError(
             f"the function {atom.function} in {atom} is not declared; "

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from ...common.arguments import checked, tuple_of
 from ...inference import BOOLEAN, CycleError, GroundNetwork, Table
 from .bindings import Binding, Universe, substitute
 from .checking import Domains, Leaf, Requirement, Template
@@ -33,9 +34,10 @@ def ground(
     entities in play are the model's, `objects` (by type), and those that `atoms`, `targets` and
     the model's facts name.
     """
-    roots = [] if atoms is None else list(atoms)
+    checked(model, Model, "a Model")
+    roots = [] if atoms is None else list(tuple_of(atoms, Atom, "Atom"))
     conjunctions = []
-    for target in targets:
+    for target in tuple_of(targets, Sequence, "targets, each a list of Literal"):
         for literal in target:
             model.check_literal(literal)
             roots.append(literal.atom)
@@ -50,7 +52,7 @@ def universe_of(
 ) -> Universe:
     """The model's entities, `objects`, and those that `atoms` and the model's facts name."""
     entities = model.entities.copy()
-    if objects:
+    if objects is not None:
         entities.declare(objects, model.functions.values(), closing=False)
     for atom in [fact.atom for fact in model.facts] + atoms:
         types = function_of(atom, model.functions).argument_types

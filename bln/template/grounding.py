@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ...common.arguments import mapping_of, tuple_of
 from ...common.errors import InputError
 from ...inference import GroundNetwork, ImpossibleEvidenceError, Posterior, infer
 from .errors import EvidenceError, UnsatisfiableError, listing
@@ -58,6 +59,22 @@ class Answer(NamedTuple):
         return self.posterior.probabilities(str(atom))
 
 
+def checked_question(
+    targets: Iterable[Sequence[Literal]],
+    evidence: Iterable[Literal],
+    soft_evidence: SoftEvidence | None,
+    distributions: Iterable[Atom],
+) -> tuple[list[Conjunction], Conjunction, SoftEvidence, tuple[Atom, ...]]:
+    """The arguments of `ask`, in forms that can be read more than once."""
+    conjunctions = tuple_of(targets, object, "targets")
+    return (
+        [tuple_of(target, Literal, "Literal as each target") for target in conjunctions],
+        tuple_of(evidence, Literal, "Literal as the evidence"),
+        mapping_of(soft_evidence, Atom, object, "atoms to their likelihoods"),
+        tuple_of(distributions, Atom, "Atom"),
+    )
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Grounding:
     """What `ground` makes. It can be asked any number of times, from any thread.
@@ -87,8 +104,11 @@ class Grounding:
         `soft_evidence` gives atoms a likelihood for each value. `distributions` names atoms whose
         whole posterior is wanted. `options` are those of `infer`, such as `method` and `seed`.
         """
+        targets, evidence, soft_evidence, distributions = checked_question(
+            targets, evidence, soft_evidence, distributions
+        )
         given = self._by_node(evidence)
-        soft = {self._node(atom): row for atom, row in (soft_evidence or {}).items()}
+        soft = {self._node(atom): row for atom, row in soft_evidence.items()}
         observed = dict(self.evidence)
         for name in soft.keys() - self._reasons.keys():
             observed.pop(name, None)  # Any report of an atom lifts the closed world from it.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from ...common.arguments import checked, mapping_of, tuple_of
 from ...inference import BOOLEAN
 from .checking import Checker, Requirement, Template
 from .combining import COMBINING_RULES
@@ -38,6 +39,7 @@ class Model:
         facts: Iterable[Literal] = (),
         base: "Model | None" = None,
     ) -> None:
+        checked(base, (Model, type(None)), "a Model as the base")
         self.functions: dict[str, Function] = dict(base.functions) if base else {}
         self.combining_rules: dict[str, str] = dict(base.combining_rules) if base else {}
         self._index: dict[_Pattern, tuple[Template, ...]] = dict(base._index) if base else {}
@@ -49,20 +51,18 @@ class Model:
         self.forbids_parents: bool = base.forbids_parents if base else False
         self.facts: tuple[Literal, ...] = base.facts if base else ()
 
-        self._declare_functions(functions)
-        if supertypes:
+        self._declare_functions(tuple_of(functions, Function, "Function"))
+        if supertypes := mapping_of(supertypes, str, str, "types to their supertypes"):
             self.entities.declare_supertypes(supertypes)
-        if entities:
+        if entities is not None:
             self.entities.declare(entities, self.functions.values(), closing=True)
-        self._add_fragments(tuple(fragments))
-        if constraints:
-            self._add_constraints(constraints)
-        if combining_rules:
-            self._add_combining_rules(combining_rules)
+        self._add_fragments(fragments)
+        self._add_constraints(constraints)
+        self._add_combining_rules(mapping_of(combining_rules, str, str, "functions to rules"))
         for name in as_names(closed_world, "closed_world"):
             self._check_boolean(name, "a closed world")
             self.closed_world += (name,)
-        if facts := tuple(facts):
+        if facts := tuple_of(facts, Literal, "Literal"):
             for fact in facts:
                 self.check_literal(fact)
             self.facts += facts
@@ -81,10 +81,11 @@ class Model:
         """The same model, with these fragments in place of its own."""
         twin = Model(base=self)
         twin.fragments, twin._index, twin._places, twin.forbids_parents = (), {}, {}, False
-        twin._add_fragments(tuple(fragments))
+        twin._add_fragments(fragments)
         return twin
 
     def check_literal(self, literal: Literal) -> None:
+        checked(literal, Literal, "a Literal, such as parse_literals gives")
         function_of(literal.atom, self.functions).check_value(literal)
 
     def templates(self) -> Iterator[Template]:
@@ -104,7 +105,8 @@ class Model:
             if earlier is not function and earlier != function:
                 raise ModelError(f"{function.name} is declared twice, and differently")
 
-    def _add_fragments(self, fragments: tuple[Fragment | Definition, ...]) -> None:
+    def _add_fragments(self, fragments: Iterable[Fragment | Definition]) -> None:
+        fragments = tuple_of(fragments, object, "Fragment or Definition")
         for fragment in fragments:
             if not isinstance(fragment, (Fragment, Definition)):
                 raise ModelError(f"expected a Fragment or a Definition, not {fragment!r}")
@@ -122,7 +124,7 @@ class Model:
 
     def _add_constraints(self, constraints: Iterable[Constraint]) -> None:
         requirements = []
-        for constraint in constraints:
+        for constraint in tuple_of(constraints, object, "Constraint"):
             if not isinstance(constraint, Constraint):
                 raise ModelError(f"expected Constraint(formula), not {constraint!r}")
             checker = Checker(constraint, self.functions, self.entities)

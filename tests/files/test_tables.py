@@ -26,7 +26,7 @@ def read(reader, folder, text):
         f'[\n {{"facts": "{FACTS}",\n  "track": "017"}}\n]',
         f"facts;Track ID\n{FACTS};017\n",
         "Monday\r\n\r\nTrack;Object;Relation;Concept;Value;\r\n017;mug;at location;garage;No;\r\n",
-        f"{SIGHTINGS},value,track\n# a, note, with, many, more, commas\nmug,AtLocation,garage,0,017",
+        f"{SIGHTINGS},value,track\n# a, note, of, more, than, five\nmug,AtLocation,garage,0,017",
     ],
 )
 def test_each_form_of_log_gives_the_same_observation(tmp_path, text):
