@@ -116,6 +116,11 @@ class GroundQuestion:
     def without_rules(self) -> "GroundQuestion":
         return GroundQuestion(self.situation.without_rules, self.question, self._detected)
 
+    @cached_property
+    def usual_answer(self) -> Result:
+        """With the default options, whose fixed seed makes it the same each time."""
+        return self.answer(seed=0)
+
     def answer(self, **options: Any) -> Result:
         """`options` are those of `situated.inference.infer`."""
         found = self.grounding.ask(

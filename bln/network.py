@@ -32,7 +32,7 @@ from .updating import Observation
 if TYPE_CHECKING:
     from .probcog import Exported
 
-_GROUNDINGS_KEPT = 2_000
+_QUESTIONS_KEPT = 2_000
 
 
 class Network:
@@ -43,7 +43,7 @@ class Network:
 
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
-        self._grounded = Memo(_GROUNDINGS_KEPT)
+        self._remembered = Memo(_QUESTIONS_KEPT)
 
     @property
     def senses(self) -> dict[str, str]:
@@ -89,7 +89,10 @@ class Network:
         **options: Any,
     ) -> Result:
         """Answer `P(A, B | C, !D)`. Further `options` go to `situated.inference.infer`."""
-        return self._ground(text).answer(method=method, samples=samples, seed=seed, **options)
+        ground = self._ground(text)
+        if (method, samples, seed, options) == ("auto", None, 0, {}):
+            return ground.usual_answer
+        return ground.answer(method=method, samples=samples, seed=seed, **options)
 
     def rank(self, relation: str, name: str, among: Iterable[str] | None = None) -> list[Answer]:
         """`P(relation(x,concept) | IsA(x,name))` for each concept in `among`, the likeliest first.
@@ -97,14 +100,9 @@ class Network:
         Without `among`, the concepts are the network's own.
         """
         concepts = [WILDCARD] if among is None else list_of_names(among)
-        targets = [[literal_of(relation, "x", concept)] for concept in concepts]
-        question = understand(self.situation, targets, [literal_of(IS_A, "x", name)])
-        questions = [question]
-        if self.situation.experience.rules:
-            # Rules link the answers, so one inference for all would round unlike `query`.
-            questions = [question._replace(targets=[target]) for target in question.targets]
-        answers = [a for q in questions for a in GroundQuestion(self.situation, q).answer()]
-        return sorted(answers, key=lambda answer: -answer.probability)
+        key = tuple(list_of_names([relation, name])), tuple(concepts)
+        ranked = self._remembered.get(key) or self._ranked(relation, name, concepts)
+        return list(self._remembered.keep(key, ranked))
 
     def explain(self, text: str) -> str:
         """The fragments that carry a query's answer, and the facts and signals behind each."""
@@ -198,14 +196,24 @@ class Network:
         tables = self.situation.tables
         return f"<Network of {len(tables.seeds)} seeds and {len(tables.attributes)} attributes>"
 
+    def _ranked(self, relation: str, name: str, concepts: list[str]) -> list[Answer]:
+        targets = [[literal_of(relation, "x", concept)] for concept in concepts]
+        question = understand(self.situation, targets, [literal_of(IS_A, "x", name)])
+        questions = [question]
+        if self.situation.experience.rules:
+            # Rules link the answers, so one inference for all would round unlike `query`.
+            questions = [question._replace(targets=[target]) for target in question.targets]
+        answers = [a for q in questions for a in GroundQuestion(self.situation, q).answer()]
+        return sorted(answers, key=lambda answer: -answer.probability)
+
     def _ground(self, text: str) -> GroundQuestion:
         if not isinstance(text, str):
             raise InputError(f"a query must be text, not {text!r}")
-        if (known := self._grounded.get(text)) is not None:
+        if (known := self._remembered.get(text)) is not None:
             return known
         query = parse_query(text)
         question = understand(self.situation, [query.targets], query.evidence)
-        return self._grounded.keep(text, GroundQuestion(self.situation, question))
+        return self._remembered.keep(text, GroundQuestion(self.situation, question))
 
 
 def build(

@@ -19,8 +19,8 @@ from situated.knowledge.coefficients import FILE, SUBSTITUTE, Coefficients, Weig
 from situated.knowledge.profiles import default_profile
 
 OWN = {"scenes": 1, "contrasts": 2}
-PUBLIC = {"twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 1.5}
-OWN_SHARE = 0.65
+PUBLIC = {"twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 3}
+OWN_SHARE = 0.55
 # Our scenes ask every use of every object, and our cases are full of lookalikes. Users ask about
 # likelier things. Each shift, in log odds, is about the best one on our held-out labels.
 BASE_RATE_SHIFTS = {USED_FOR: 0.35, SUBSTITUTE: 0.6}

@@ -31,7 +31,6 @@ _FAINT = 1e-3
 # Half a walk goes no further than a node with more edges than this, such as "fun". Such walks
 # would be most of the work and little of the weight.
 _HUB = 50
-_PATHS_SHOWN = 2
 
 
 def pattern_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
@@ -48,9 +47,13 @@ def pattern_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> 
     return signals
 
 
-def pattern_paths(thing: Thing, wording: Wording, pack: Pack) -> list[str]:
-    """The most telling walks from a thing to a use, in words."""
-    return [finding.example for finding in pattern_findings(thing, wording, pack)[:_PATHS_SHOWN]]
+def pattern_path(thing: Thing, wording: Wording, pack: Pack) -> str | None:
+    """A walk from a thing to a use, in words, along the most direct pattern that has one."""
+    starts, ends = nodes_of_thing(thing, pack), _nodes_of_use(wording, pack)
+    for pattern in chain(*SHORT_PATTERNS.values()):
+        if path := heaviest_path(starts, pattern, ends, partial(edges_of, pack=pack), _HUB):
+            return path.in_words(pack.facts.terms)
+    return None
 
 
 def pattern_findings(thing: Thing, wording: Wording, pack: Pack) -> list[Finding]:

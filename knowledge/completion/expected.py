@@ -42,10 +42,14 @@ def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack)
     probabilities = np.hstack([answer[0] for answer in answers])
     around = np.hstack([expected(question, neighbours)[0] for question in questions])
 
-    cosines, key_cosines = concepts.vectors @ words.T, concepts.key_vectors @ words.T
-    key, loose = _kernel(key_cosines, _TIGHT), _kernel(cosines, _LOOSE)
-    tight = key + _kernel(cosines, _TIGHT)
-    rest = _kernel(concepts.rest_vectors @ words.T, _TIGHT)
+    cosines = concepts.vectors @ words.T
+    # Most concepts are one word, which is its own key.
+    phrases = np.flatnonzero([wording.key != wording.name for wording in concepts.wordings])
+    key_cosines = cosines.copy()
+    key_cosines[phrases] = concepts.key_vectors[phrases] @ words.T
+    whole, loose = _kernel(cosines, _TIGHT), _kernel(cosines, _LOOSE)
+    tight = 2 * whole
+    tight[phrases] = whole[phrases] + _kernel(key_cosines[phrases], _TIGHT)
     kin = [(wording.narrower, wording.broader) for wording in concepts.wordings]
     narrower, broader = (
         np.hstack([_marked(q, sets) for q in questions]) for sets in zip(*kin, strict=True)
@@ -55,7 +59,7 @@ def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack)
         "expected.usual_word": _log(tight @ usual),
         "expected.related": _log(probabilities @ loose.T),
         "expected.usual_related": _log(loose @ usual),
-        "expected.rest": _lift(probabilities, usual, rest) * concepts.has_rest,
+        "expected.rest": _lift_of_rest(probabilities, usual, words, concepts, _TIGHT),
         "expected.coverage": key_cosines.max(axis=1),
         "expected.certainty": np.log(probabilities.max(axis=1, keepdims=True)),
         "expected.best_cosine": _best_cosine(probabilities, np.maximum(cosines, key_cosines)),
@@ -67,9 +71,8 @@ def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack)
     for name, question, (_, logs) in zip(
         ANSWERED_BY[concepts.relation], questions, answers, strict=True
     ):
-        signals[f"expected.{name}"] = _lean(
-            question, logs, concepts.vectors @ question.word_vectors.T
-        )
+        own_cosines, cosines = np.hsplit(cosines, [len(question.words)])
+        signals[f"expected.{name}"] = _lean(question, logs, own_cosines)
 
     for name in _HINTED_BY[concepts.relation]:
         question = pack.expectations[name]
@@ -78,14 +81,18 @@ def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack)
         signals[f"hints.{name}"] = _lean(question, logs, cosines)
         signals[f"hints.{name}_lift"] = _lift(probabilities, usual, _kernel(cosines, _MEDIUM))
         if concepts.relation == USED_FOR and name == "patient":
-            kernel = _kernel(concepts.rest_vectors @ question.word_vectors.T, _MEDIUM)
-            signals["object.expected"] = _lift(probabilities, usual, kernel) * concepts.has_rest
+            words = question.word_vectors
+            signals["object.expected"] = _lift_of_rest(
+                probabilities, usual, words, concepts, _MEDIUM
+            )
     return signals
 
 
 def _kernel(cosines: np.ndarray, step: float) -> np.ndarray:
     """Each word's weight for each concept: 1 for the closest word, so rare concepts get a say."""
-    return np.exp((cosines - cosines.max(axis=1, keepdims=True)) / np.float32(step))
+    gaps = cosines - cosines.max(axis=1, keepdims=True)
+    gaps *= np.float32(1 / step)
+    return np.exp(gaps, out=gaps)
 
 
 def _log(masses: np.ndarray) -> np.ndarray:
@@ -112,6 +119,17 @@ def _marked(question: Question, word_sets: Iterable[frozenset[str]]) -> np.ndarr
 def _lift(probabilities: np.ndarray, usual: np.ndarray, kernel: np.ndarray) -> np.ndarray:
     """The log of how much likelier the concept's words are for a thing than for things at large."""
     return _log(probabilities @ kernel.T) - _log(kernel @ usual)
+
+
+def _lift_of_rest(
+    probabilities: np.ndarray, usual: np.ndarray, words: np.ndarray, concepts: Concepts, step: float
+) -> np.ndarray:
+    """The lift of each concept's words besides its key; 0 if it has none."""
+    lifts, some = np.zeros((len(probabilities), len(concepts)), np.float32), concepts.has_rest
+    lifts[:, some] = _lift(
+        probabilities, usual, _kernel(concepts.rest_vectors[some] @ words.T, step)
+    )
+    return lifts
 
 
 def _lean(question: Question, logs: np.ndarray, cosines: np.ndarray) -> np.ndarray:

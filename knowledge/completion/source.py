@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..actions.signals import pattern_paths, pattern_signals
+from ..actions.signals import pattern_path, pattern_signals
 from ..coefficients import AFFINITY, Coefficients, Signals, fitted, logistic
 from ..concepts import IS_A, USED_FOR
 from ..natures import is_hazard
@@ -24,7 +24,7 @@ from .wording import Concepts
 _GUESS_NO, _GUESS_YES = 0.03, 0.25
 # A guess of "no" needs a concept that the language model has a word for.
 _COVERED = 0.7
-_SIGNALS_SHOWN = 3
+_SIGNALS_SHOWN, _NOTABLE_SHARE = 3, 0.5
 
 
 def signals_for(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
@@ -63,9 +63,10 @@ class Completion:
         def support(row: int, column: int) -> Support:
             ruled = [reasons[row, column]] if reasons[row, column] else []
             facts = ruled + self._facts(things[row], compared, column)
-            if relation == USED_FOR and not facts:
-                facts = pattern_paths(things[row], compared.wordings[column], pack)
             shares = weighing.shares(departures[:, row, column])
+            if not facts and shares.get("patterns", 0) >= _NOTABLE_SHARE:
+                path = pattern_path(things[row], compared.wordings[column], pack)
+                facts = [path] if path else []
             ranked = sorted(shares.keys() - {"prior"}, key=lambda f: (-abs(shares[f]), f))
             shown = tuple((family, round(shares[family], 2)) for family in ranked[:_SIGNALS_SHOWN])
             return Support(tuple(facts[:MOST_FACTS]), shown)

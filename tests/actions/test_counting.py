@@ -13,7 +13,7 @@ from situated.knowledge import USED_FOR, likeliest_thing
 from situated.knowledge.actions.baselines import connecting_paths
 from situated.knowledge.actions.graph import Graph
 from situated.knowledge.actions.patterns import Cluster, all_patterns, count_walks
-from situated.knowledge.actions.signals import pattern_paths, pattern_signals
+from situated.knowledge.actions.signals import pattern_path, pattern_signals
 from situated.knowledge.completion.wording import Concepts
 
 KEPT = ["knife", "sofa", "couch", "apple", "spoon", "kitchen", "river", "violin", "fold", "cut"]
@@ -126,8 +126,8 @@ def test_a_walk_is_divided_by_the_roots_of_its_degrees(kitchen):
 def test_paths_are_in_words_and_meet_inflections(kitchen):
     wording = Concepts(USED_FOR, ["throw"], kitchen).wordings[0]
     ball, knife = likeliest_thing("ball", kitchen), likeliest_thing("knife", kitchen)
-    assert pattern_paths(ball, wording, kitchen) == ["ball -ReceivesAction-> thrown far"]
-    assert pattern_paths(knife, wording, kitchen) == []
+    assert pattern_path(ball, wording, kitchen) == "ball -ReceivesAction-> thrown far"
+    assert pattern_path(knife, wording, kitchen) is None
 
 
 def test_a_signal_depends_on_its_own_cell_only(pack):
