@@ -12,6 +12,9 @@ from .learning import frequency, simulate_and_count
 from .places import arrange_places
 from .tables import Attribute, Kind, Tables
 
+# An `IsA` edge is certain once added, so it takes more than an even chance.
+_FIRM_EDGE = 0.65
+
 NO_TABLES = Tables(
     seeds={},
     kinds=(),
@@ -82,13 +85,13 @@ def _further_edges(
     column_of = {kind: column for column, kind in enumerate(kinds)}
     exclusive = set(seeds)
     edges = []
-    for row, column in np.argwhere(strengths >= LIKELY).tolist():
+    for row, column in np.argwhere(strengths >= _FIRM_EDGE).tolist():
         seed, kind, strength = seeds[row], kinds[column], strengths[row, column]
         # One seed is another only if that one's name is WordNet's for a hypernym of it.
         named_above = strength == 1 and kind.name not in knowledge.pack.wordnet.synonyms(
             seed.synset
         )
-        # An edge is certain, and so is all that follows from it.
+        # All that follows from the edge must be likely too.
         implied = strengths[row, [column_of[above] for above in reachable(parents, kind)]]
         if implied.min() >= LIKELY and (kind not in exclusive or named_above):
             edges.append((-strength, seed, kind))

@@ -5,7 +5,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import compress, islice
 
-from ..knowledge import AT_LOCATION, Thing, UnknownWordError, likeliest_thing, places_named_within
+from ..knowledge import (
+    AT_LOCATION,
+    Thing,
+    UnknownWordError,
+    is_other_building,
+    likeliest_thing,
+    places_named_within,
+)
 from .graphs import add_acyclic
 from .knowing import LIKELY, WORTH_KEEPING, Knowledge
 from .tables import Holder
@@ -32,6 +39,7 @@ def arrange_places(
             place
             for place, holders in holders_of.items()
             if any(strength >= LIKELY and holder in near for holder, strength in holders.items())
+            and not is_other_building(place, environment, knowledge.pack)
         }
 
     strengths = {
@@ -58,7 +66,9 @@ def _holders(places: list[str], knowledge: Knowledge) -> dict[str, dict[str, flo
 
 
 def _directly_within(places: set[str], environment: str, knowledge: Knowledge) -> set[str]:
-    within = {environment} | (places & places_named_within(environment, knowledge.pack))
+    pack = knowledge.pack
+    places = {place for place in places if not is_other_building(place, environment, pack)}
+    within = {environment} | (places & places_named_within(environment, pack))
     things = _as_things(sorted(places - within), knowledge)
     strengths = knowledge.score(list(things.values()), AT_LOCATION, [environment])[0][:, 0]
     return within.union(compress(things, strengths >= WORTH_KEEPING))

@@ -24,7 +24,7 @@ from .disambiguation import (
 )
 from .household import household_shortlist
 from .lexicon import UnknownWordError, plain_name
-from .natures import touches_the_body
+from .natures import is_other_building, touches_the_body
 from .objections import objection
 from .pack import Pack
 from .profiles import PROFILES, Profile
@@ -58,6 +58,7 @@ __all__ = [
     "disambiguate",
     "fit_affordances",
     "household_shortlist",
+    "is_other_building",
     "is_under",
     "kinds_above",
     "likeliest_thing",

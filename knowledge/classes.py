@@ -17,7 +17,7 @@ TOO_GENERAL = frozenset(
         *(("substance", 7), ("part", 1), ("relation", 1), ("causal_agent", 1), ("article", 2)),
         *(("commodity", 1), ("consumer_goods", 1), ("durables", 1), ("living_thing", 1)),
         *(("natural_object", 1), ("thing", 12), ("ware", 1), ("agent", 3)),
-        *(("part", 2), ("part", 3)),
+        *(("part", 2), ("part", 3), ("way", 6), ("piece", 1)),
     ]
 )
 

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from .completion.expected import ANSWERED_BY
-from .completion.likeness import likeness_of
+from .completion.likeness import expected, likeness_of, row_of_word
 from .naming import common_name
 from .pack import Pack
 from .things import Thing
 
 HOUSEHOLD_THINGS = 1500
 _SHORTLIST = 30
+# So many of the things that the language model names in a thing's place are always listed.
+_ALTERNATIVES = 10
 
 
 def household_shortlist(
@@ -28,7 +30,11 @@ def household_shortlist(
         words = np.argsort(-(question.word_vectors @ vector))[:3]
         scores += _standard(question.logs(rows)[:, words].max(axis=1)) + _standard(vectors @ vector)
     if like is not None:
-        scores += 1.5 * _standard(vectors @ likeness_of(like, pack).vector)
+        likeness, question = likeness_of(like, pack), expectations["alternative"]
+        scores += 1.5 * _standard(vectors @ likeness.vector)
+        for at in np.argsort(-expected(question, [likeness.itself])[0][0])[:_ALTERNATIVES]:
+            if (row := row_of_word(question.words[at], pack)) is not None and row < len(rows):
+                scores[row] = np.inf
 
     by_name: dict[str, Thing] = {}
     for row in np.argsort(-scores, kind="stable")[: 2 * _SHORTLIST].tolist():

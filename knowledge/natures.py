@@ -24,6 +24,10 @@ _FORMS = frozenset({"powder", "paste", "extract", "concentrate", "flake", "granu
 _VESSELS = ("container.n.01", "tableware.n.01", "cooking_utensil.n.01")
 # WordNet files these among the vessels.
 _HELD_IN_HAND = ("cutlery.n.02", "turner.n.08", "skimmer.n.02", "baster.n.03")
+_BUILDINGS = (
+    *("building.n.01", "building_complex.n.01", "establishment.n.04", "housing.n.01"),
+    *("depository.n.01", "farm.n.01"),
+)
 
 _SWALLOWING = ("eat.v.01", "eat.v.02", "drink.v.01", "drink.v.02", "feed.v.02", "swallow.v.01")
 _PREPARING = ("cook.v.02", "cook.v.03", "season.v.01", "change_taste.v.01", "preserve.v.04")
@@ -98,6 +102,16 @@ def is_about_meals(verb: str, pack: Pack) -> bool:
 
 def is_heating(verb: str, pack: Pack) -> bool:
     return verb_is_in(verb, _HEATING, pack)
+
+
+def is_other_building(place: str, environment: str, pack: Pack) -> bool:
+    """Whether a place is a building of its own, which no building holds. A garage may be held."""
+    whole = place.removesuffix(" room")  # A motel room is in a motel.
+    inner, outer = (likeliest_sense_of_word(name, pack) for name in (whole, environment))
+    if inner is None or outer is None or whole == environment:
+        return False
+    stands_alone = is_in(inner, _BUILDINGS, pack) and not is_in(inner, ("outbuilding.n.01",), pack)
+    return stands_alone and is_in(outer, ("structure.n.01",), pack)
 
 
 def touches_the_body(use: str, pack: Pack) -> bool:

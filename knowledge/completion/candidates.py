@@ -18,12 +18,28 @@ _MOST_STATED = 12
 _LEAST_PROBABILITY = 0.004
 # A concept that fewer things than this have in ConceptNet may be a slip or a joke.
 _LEAST_MENTIONS = {IS_A: 12, AT_LOCATION: 4, HAS_PROPERTY: 6, USED_FOR: 3}
+_PLACES = frozenset({"noun.artifact", "noun.location", "noun.object", "noun.body"})
+_NO_PLACES = frozenset({"noun.animal", "noun.food"})
 # People say these of anything, and they tell a robot nothing.
-_PRAISE = ("useful", "good", "nice", "practical", "handy", "convenient", "important", "popular")
+_PRAISE = (
+    "useful",
+    "good",
+    "nice",
+    "practical",
+    "handy",
+    "convenient",
+    "important",
+    "easy",
+    "difficult",
+    "personal",
+    "functional",
+    "popular",
+)
 _LIKE_PRAISE = 0.7
 # Verbs that mean nothing without an object.
 _LIGHT_VERBS = frozenset(
     {"be", "do", "get", "give", "go", "have", "keep", "make", "put", "take", "use"}
+    | {"perform", "provide", "tell", "work"}
 )
 
 
@@ -39,8 +55,20 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
         return sorted(names - _LIGHT_VERBS)
     if relation == HAS_PROPERTY:
         return sorted(name for name in names if not _is_praise(name, pack))
-    names -= MERE_PLACES if relation == AT_LOCATION else set()
+    if relation == AT_LOCATION:
+        names = {name for name in names if _is_somewhere(name, pack)}
     return sorted(names.difference(pack.wordnet.synonyms(thing.synset)))
+
+
+@lru_cache(maxsize=10_000)
+def _is_somewhere(name: str, pack: Pack) -> bool:
+    """Whether one could go and look there: not in Japan, in a cow or in "a room"."""
+    wordnet = pack.wordnet
+    senses = wordnet.senses(name) or wordnet.senses(name.split()[-1])
+    if name in MERE_PLACES or not senses or wordnet.is_proper(senses[0]):
+        return False
+    categories = [wordnet.category(sense) for sense in senses[:3]]
+    return categories[0] not in _NO_PLACES and not _PLACES.isdisjoint(categories)
 
 
 @lru_cache(maxsize=10_000)
