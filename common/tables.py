@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .errors import FileError
 from .files import PathLike, atomic_write, read_text
-from .limits import MAX_LINES, check_limit
+from .limits import MAX_LINES, MAX_TABLE_CELLS, check_limit
 
 _SEPARATORS = "\t,;|"
 _LINES_ABOVE_HEADER = 20
@@ -57,6 +57,7 @@ def rows_in(
         header = [column_name(cell) for cell in next(reader)]
         while header and not header[-1]:
             header.pop()
+        check_limit(f"cells in {path}", len(header) * text.count("\n"), MAX_TABLE_CELLS)
         for name in (*columns, *optional):
             if header.count(name) > 1:
                 raise FileError(f"{path} has the column {name} twice")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..common.errors import FileError, InputError
 from ..common.files import PathLike, as_path, read_text
-from ..common.limits import MAX_LINES, MAX_SEEDS, check_limit
+from ..common.limits import MAX_LINES, MAX_SEED_FILE_CHARACTERS, MAX_SEEDS, check_limit
 from ..common.tables import Row, find_header, rows_in, truth_of
 from ..knowledge import RELATIONS, plain_name, relation_named
 
@@ -105,6 +105,7 @@ def read_labels(source: PathLike) -> Labels:
     if path.suffix.lower() in (".tsv", ".csv"):
         headers = "; or ".join(", ".join(c) for c in (_FACT_COLUMNS, _SENSE_COLUMNS, _CASE_COLUMNS))
         raise FileError(f"{path} needs a header line with the columns {headers}")
+    check_limit(f"characters in {path}", len(text), MAX_SEED_FILE_CHARACTERS)
     try:
         return _scenario(tomllib.loads(text), path.stem)
     except (ValueError, RecursionError, InputError) as error:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...common.errors import InputError
-from ...common.limits import MAX_QUERY_CHARACTERS, MAX_TEXT_FILE_BYTES, check_limit
+from ...common.limits import MAX_EVIDENCE_CHARACTERS, MAX_QUERY_CHARACTERS, check_limit
 from .formulas import Formula, Literal, Query, check_nesting
 from .statements import Database
 
@@ -32,7 +32,7 @@ def parse_formula(text: str, source: str | None = None) -> Formula:
 
 def parse_formulas(text: str, source: str | None = None) -> tuple[Formula, ...]:
     """Read a file's formulas, each of which ends in a full stop."""
-    formulas = _parse(_checked(text, MAX_TEXT_FILE_BYTES), "formulas", source)
+    formulas = _parse(_checked(text, MAX_EVIDENCE_CHARACTERS), "formulas", source)
     for formula in formulas:
         check_nesting(formula)
     return formulas
@@ -40,7 +40,7 @@ def parse_formulas(text: str, source: str | None = None) -> tuple[Formula, ...]:
 
 def parse_database(text: str, source: str | None = None) -> Database:
     """Read a file's literals, and its lists of entities such as `place = {Sink, Drawer}`."""
-    return _parse(_checked(text, MAX_TEXT_FILE_BYTES), "database", source, bare_names=True)
+    return _parse(_checked(text, MAX_EVIDENCE_CHARACTERS), "database", source, bare_names=True)
 
 
 def _checked(text: str, limit: int) -> str:
