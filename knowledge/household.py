@@ -29,15 +29,15 @@ def household_shortlist(
         question = expectations[ANSWERED_BY[relation][0]]
         words = np.argsort(-(question.word_vectors @ vector))[:3]
         scores += _standard(question.logs(rows)[:, words].max(axis=1)) + _standard(vectors @ vector)
+    named = []
     if like is not None:
         likeness, question = likeness_of(like, pack), expectations["alternative"]
         scores += 1.5 * _standard(vectors @ likeness.vector)
-        for at in np.argsort(-expected(question, [likeness.itself])[0][0])[:_ALTERNATIVES]:
-            if (row := row_of_word(question.words[at], pack)) is not None and row < len(rows):
-                scores[row] = np.inf
+        words = np.argsort(-expected(question, [likeness.itself])[0][0])[:_ALTERNATIVES]
+        named = [row for at in words if (row := row_of_word(question.words[at], pack)) is not None]
 
     by_name: dict[str, Thing] = {}
-    for row in np.argsort(-scores, kind="stable")[: 2 * _SHORTLIST].tolist():
+    for row in [*named, *np.argsort(-scores, kind="stable")[: 2 * _SHORTLIST].tolist()]:
         synset = expectations.things[row]
         name = common_name(synset, wordnet, pack.facts)
         by_name.setdefault(name, Thing(synset, (), name, wordnet.name(synset)))

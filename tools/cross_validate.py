@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
-from examples import GOLD_FACTS, fact_examples, sense_examples, substitution_examples
-from fit_coefficients import fit
+from examples import CASES, GOLD_FACTS, fact_examples, sense_examples, substitution_examples
+from fit_coefficients import OWN, fit
 from fitting import FOLDS, Examples, fold_of
 
 from situated.bln import Network
@@ -65,7 +65,7 @@ def ablation(examples: dict[str, Examples]) -> Iterable[dict[str, object]]:
         # Two of the folds keep this to minutes.
         for fold in range(2):
             weighing = fit(model, own.without(fold, family))
-            rows = (own.folds == fold) & np.isin(own.sets, ("scenes", "contrasts", "cases"))
+            rows = (own.folds == fold) & np.isin(own.sets, [*OWN, *CASES])
             log_odds = own.without(family=family).log_odds(weighing)[rows]
             total += np.logaddexp(0, np.where(own.labels[rows], -log_odds, log_odds)).sum()
         return total

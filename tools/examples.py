@@ -34,6 +34,8 @@ from situated.scenarios.labels import Cell, Scenario, read_labels
 from situated.scenarios.predicting import Predictor
 
 LABELS = Path(__file__).parent / "labels"
+# An inventory offers the other things of one cupboard or room, which are alike and seldom do.
+CASES = ("substitutions", "inventories")
 GOLD_FACTS = ("twc", "coat", "forbes", "housekeep")
 
 
@@ -109,7 +111,8 @@ def substitution_examples(pack: Pack, profile: Profile) -> Examples:
     """Each candidate that no rule of safety excludes."""
     predictor = Predictor(pack, profile._replace(lists_attributes=False))
     examples = []
-    for number, case in enumerate(read_labels(LABELS / "substitutions.tsv").cases):
+    cases = [(name, c) for name in CASES for c in read_labels(LABELS / f"{name}.tsv").cases]
+    for number, (source, case) in enumerate(cases):
         network = predictor.network([case.missing, *case.available], None)
         try:
             job = job_of(network.situation, case.missing, case.purpose)
@@ -122,9 +125,7 @@ def substitution_examples(pack: Pack, profile: Profile) -> Examples:
             columns = {s: np.broadcast_to(values, len(things)) for s, values in signals.items()}
             for at, name in enumerate(things):
                 own = {signal: values[at] for signal, values in columns.items()}
-                examples.append(
-                    Example(own, name in case.acceptable, case.missing, "cases", number)
-                )
+                examples.append(Example(own, name in case.acceptable, case.missing, source, number))
     return Examples.of(examples)
 
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from examples import fact_examples, sense_examples, substitution_examples
+from examples import CASES, fact_examples, sense_examples, substitution_examples
 from fitting import Examples, fit_choices, fit_facts, fit_labels
 
 from situated.knowledge import RELATIONS, USED_FOR, Pack
@@ -21,16 +21,16 @@ from situated.knowledge.profiles import default_profile
 OWN = {"scenes": 1, "contrasts": 2}
 PUBLIC = {"twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 3}
 OWN_SHARE = 0.55
-# Our scenes ask every use of every object, and our cases are full of lookalikes. Users ask about
-# likelier things. Each shift, in log odds, is about the best one on our held-out labels.
-BASE_RATE_SHIFTS = {USED_FOR: 0.35, SUBSTITUTE: 0.6}
+# Our scenes ask every use of every object, and users ask about likelier ones. This shift, in log
+# odds, is about the best on our held-out labels.
+BASE_RATE_SHIFTS = {USED_FOR: 0.35}
 
 
 def fit(model: str, examples: Examples) -> Weighing:
     if model in RELATIONS:
         weighing = fit_facts(examples, OWN, PUBLIC, OWN_SHARE)
     elif model == SUBSTITUTE:
-        weighing = fit_labels(examples, {"cases": 1}, units=8, unit_penalty=10)
+        weighing = fit_labels(examples, dict.fromkeys(CASES, 1), units=8, unit_penalty=20)
     else:
         return fit_choices(examples)
     return replace(weighing, bias=weighing.bias + BASE_RATE_SHIFTS.get(model, 0))

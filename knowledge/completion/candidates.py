@@ -39,7 +39,7 @@ _LIKE_PRAISE = 0.7
 # Verbs that mean nothing without an object.
 _LIGHT_VERBS = frozenset(
     {"be", "do", "get", "give", "go", "have", "keep", "make", "put", "take", "use"}
-    | {"perform", "provide", "tell", "work"}
+    | {"perform", "provide", "taste", "tell", "work"}
 )
 
 
