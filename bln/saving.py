@@ -11,7 +11,7 @@ import numpy as np
 
 from ..common.errors import FileError, InputError
 from ..common.files import PathLike, as_path, atomic_write
-from ..common.limits import MAX_NETWORK_BYTES, MAX_NETWORK_JSON_BYTES, MAX_RULES, check_limit
+from ..common.limits import MAX_NETWORK_BYTES, MAX_RULES, check_limit
 from ..knowledge import (
     AT_LOCATION,
     PROFILES,
@@ -59,7 +59,6 @@ def write(situation: Situation, path: PathLike) -> None:
         _COUNTS: tables.counts.astype("<u2").tobytes(),
         _BASES: tables.bases.astype("u1").tobytes(),
     }
-    check_limit("bytes of JSON in a network", len(members[_DOCUMENT]), MAX_NETWORK_JSON_BYTES)
     check_limit("bytes in a network", sum(map(len, members.values())), MAX_NETWORK_BYTES)
     with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, content in members.items():
@@ -73,8 +72,6 @@ def read(path: PathLike, pack: PathLike | Pack | None) -> Situation:
         with open(path, "rb") as stream, zipfile.ZipFile(stream) as archive:
             size = sum(member.file_size for member in archive.infolist())
             check_limit(f"bytes in {path}", size, MAX_NETWORK_BYTES)
-            size = archive.getinfo(_DOCUMENT).file_size
-            check_limit(f"bytes of JSON in {path}", size, MAX_NETWORK_JSON_BYTES)
             document = json.loads(_member(archive, _DOCUMENT))
             _require(document["format"] == FORMAT)
             if _count(document["version"]) != VERSION:
