@@ -66,5 +66,5 @@ def test_a_network_is_measured_before_it_is_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(saving, "MAX_NETWORK_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "big.bln", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("network.json", " " * 1001)
-    with pytest.raises(LimitError, match="bytes in .*: 1,001"):
+    with pytest.raises(LimitError, match=r"bytes in .*: 1,001"):
         load(tmp_path / "big.bln")
