@@ -30,7 +30,7 @@ from .tables import Attribute
 
 LEAST_PROBABILITY = 0.5
 
-_CHARACTERISTIC_USES = 3
+_CHARACTERISTIC_USES, _FEW_THINGS = 3, 10
 
 
 class Substitute(NamedTuple):
@@ -86,13 +86,16 @@ def job_of(situation: Situation, missing: str, purpose: str | None) -> Job:
     key = ("job", thing)
     if (known := situation.memo.get(key)) is not None:
         return known
-    likely = situation.knowledge(missing).likely_concepts([thing], USED_FOR)[0]
+    knowledge = situation.knowledge(missing)
+    likely = knowledge.likely_concepts([thing], USED_FOR)[0]
     if not likely:
         raise InputError(f"no use of '{missing}' is known: say what it was wanted for")
-    uses = list(likely)[:_CHARACTERISTIC_USES]
-    # By odds, so that a thing's one defining use outweighs what it merely can do.
-    odds = np.exp(logit(np.array([likely[use] for use in uses])))
-    job = Job(thing, tuple(Attribute(USED_FOR, use) for use in uses), odds / odds.sum())
+    # A defining use is a sure one that few other things have: sugar sweetens, and is cooked with.
+    sharers = np.array([knowledge.pack.facts.count_pointing_at(use, USED_FOR) for use in likely])
+    weights = np.exp(logit(np.array(list(likely.values())))) / (sharers + _FEW_THINGS)
+    best = np.argsort(-weights, kind="stable")[:_CHARACTERISTIC_USES]
+    uses = tuple(Attribute(USED_FOR, list(likely)[at]) for at in best)
+    job = Job(thing, uses, weights[best] / weights[best].sum())
     return situation.memo.keep(key, job)
 
 

@@ -14,7 +14,9 @@ from situated.knowledge import plain_name
 from situated.knowledge.coefficients import AFFINITY, Weighing, family_of, with_constant
 
 FOLDS = 5
-_HIDDEN_UNITS, _AXES = 16, 16
+_HIDDEN_UNITS, _AXES = 10, 16
+# One fit depends much on where it starts, so several are averaged.
+_RUNS = 3
 _SLOPE_PENALTY, _AXIS_PENALTY = 2.0, 2.0
 
 
@@ -115,6 +117,7 @@ def fit_labels(
     axes: int = 0,
     offsets: np.ndarray | float = 0.0,
     unit_penalty: float = 25.0,
+    seed: int = 0,
 ) -> Weighing:
     """Logistic regression, with `units` hidden units and an affinity along `axes` axes.
 
@@ -155,7 +158,7 @@ def fit_labels(
         flat_gradient = np.concatenate([part.ravel() for part in gradient])
         return value + penalties @ flat**2 / 2, flat_gradient + penalties * flat
 
-    start = np.random.default_rng(0).normal(0, 0.1, sum(sizes))
+    start = np.random.default_rng(seed).normal(0, 0.1, sum(sizes))
     best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x
     slopes, biases, *layer, both_axes = unpacked(best)
     return replace(examples.weighing(slopes, biases[0], *layer), axes=both_axes)
@@ -168,15 +171,17 @@ def fit_facts(
 
     So the `public` sets, which are not ours to reproduce, move only one figure for each signal.
     """
-    rich = fit_labels(examples, own, _HIDDEN_UNITS, _AXES)
-    rich = replace(
-        rich,
-        signals=[*rich.signals, AFFINITY],
-        typical=np.append(rich.typical, 0),
-        slopes=np.append(0 * rich.slopes, share),
+    runs = [fit_labels(examples, own, _HIDDEN_UNITS, _AXES, seed=seed) for seed in range(_RUNS)]
+    left, sizes, right = np.linalg.svd(np.mean([r.axes[0] @ r.axes[1].T for r in runs], axis=0))
+    rich = Weighing(
+        signals=[*examples.signals, AFFINITY],
+        typical=np.append(runs[0].typical, 0),
+        slopes=np.append(0 * runs[0].slopes, share),
         bias=np.zeros(()),
-        hidden=np.pad(rich.hidden, ((0, 1), (0, 0))),
-        hidden_slopes=share * rich.hidden_slopes,
+        hidden=np.pad(np.hstack([run.hidden for run in runs]), ((0, 1), (0, 0))),
+        hidden_bias=np.concatenate([run.hidden_bias for run in runs]),
+        hidden_slopes=np.concatenate([run.hidden_slopes for run in runs]) * share / _RUNS,
+        axes=(np.array([left, right.T]) * np.sqrt(sizes))[..., :_AXES],
     )
     plain = fit_labels(examples, own | public, offsets=examples.log_odds(rich))
     return replace(rich, slopes=np.append(plain.slopes, share), bias=plain.bias)

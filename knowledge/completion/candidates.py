@@ -39,7 +39,7 @@ _LIKE_PRAISE = 0.7
 # Verbs that mean nothing without an object.
 _LIGHT_VERBS = frozenset(
     {"be", "do", "get", "give", "go", "have", "keep", "make", "put", "take", "use"}
-    | {"perform", "provide", "taste", "tell", "work"}
+    | {"add", "come", "perform", "provide", "taste", "tell", "work"}
 )
 
 
@@ -52,7 +52,7 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
     stated = _stated(thing, relation, pack)
     names = {concept_named(relation, name, pack) for name in suggested + stated}
     if relation == USED_FOR:
-        return sorted(names - _LIGHT_VERBS)
+        return sorted(name for name in names - _LIGHT_VERBS if _mostly(name, VERB, pack))
     if relation == HAS_PROPERTY:
         return sorted(name for name in names if not _is_praise(name, pack))
     if relation == AT_LOCATION:
@@ -105,6 +105,8 @@ def _stated(thing: Thing, relation: str, pack: Pack) -> list[str]:
 def _is_clean(name: str, relation: str, pack: Pack) -> bool:
     wordnet = pack.wordnet
     mentions = pack.facts.count_pointing_at(name, relation)
+    if relation == USED_FOR:
+        mentions += sum(pack.facts.objects_of(name).values())
     if relation == HAS_PROPERTY:
         material = pack.facts.count_pointing_at(name, "MadeOf") >= _LEAST_MENTIONS[relation]
         adjective = mentions >= _LEAST_MENTIONS[relation] and wordnet.senses(name, ADJECTIVE)
@@ -112,7 +114,7 @@ def _is_clean(name: str, relation: str, pack: Pack) -> bool:
     if mentions < _LEAST_MENTIONS[relation]:
         return False
     if relation == USED_FOR:
-        return name.isalpha() and bool(wordnet.senses(name, VERB)) and _mostly(name, VERB, pack)
+        return name.isalpha() and bool(wordnet.senses(name, VERB))
     # Real compounds only: WordNet's own, or two names of things, as in "kitchen cabinet".
     words = [name] if wordnet.senses(name) or relation == IS_A else name.split()
     return len(words) <= 2 and all(

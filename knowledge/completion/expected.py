@@ -9,7 +9,7 @@ from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..expectations import Question
 from ..pack import Pack
 from ..things import Thing
-from .likeness import expected, likeness_of
+from .likeness import Mixture, expected, likeness_of
 from .wording import Concepts
 
 # The questions that answer each relation outright.
@@ -19,12 +19,8 @@ ANSWERED_BY = {
     HAS_PROPERTY: ("property", "material"),
     USED_FOR: ("use",),
 }
-_HINTED_BY = {
-    IS_A: ("place", "use", "material"),
-    AT_LOCATION: ("use", "property", "material"),
-    HAS_PROPERTY: ("use", "place", "patient"),
-    USED_FOR: ("property", "place", "patient", "material"),
-}
+# Where a thing is kept, and the like, hint at its uses. For other relations hints earn nothing.
+_HINTS_OF_USE = ("property", "place", "patient", "material")
 # How fast a word's support falls with its cosine to the concept: e times for each such step.
 _TIGHT, _MEDIUM, _LOOSE = 0.05, 0.08, 0.11
 _LIKELIEST = 5
@@ -34,13 +30,11 @@ _UNHEARD_OF = 2e-5
 def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
     likenesses = [likeness_of(thing, pack) for thing in things]
     own = [likeness.itself for likeness in likenesses]
-    neighbours = [likeness.neighbours for likeness in likenesses]
     questions = [pack.expectations[name] for name in ANSWERED_BY[concepts.relation]]
     words = np.concatenate([question.word_vectors for question in questions])
     usual = np.concatenate([question.mean_probability for question in questions])
     answers = [expected(question, own) for question in questions]
     probabilities = np.hstack([answer[0] for answer in answers])
-    around = np.hstack([expected(question, neighbours)[0] for question in questions])
 
     cosines = concepts.vectors @ words.T
     # Most concepts are one word, which is its own key.
@@ -63,8 +57,6 @@ def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack)
         "expected.coverage": key_cosines.max(axis=1),
         "expected.certainty": np.log(probabilities.max(axis=1, keepdims=True)),
         "expected.best_cosine": _best_cosine(probabilities, np.maximum(cosines, key_cosines)),
-        "neighbours.word": _log(around @ tight.T),
-        "neighbours.related": _log(around @ loose.T),
         "kin.narrower": _log(probabilities @ narrower.T),
         "kin.broader": _log(probabilities @ broader.T),
     }
@@ -74,14 +66,24 @@ def expectation_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack)
         own_cosines, cosines = np.hsplit(cosines, [len(question.words)])
         signals[f"expected.{name}"] = _lean(question, logs, own_cosines)
 
-    for name in _HINTED_BY[concepts.relation]:
+    if concepts.relation == USED_FOR:
+        around = expected(questions[0], [likeness.neighbours for likeness in likenesses])[0]
+        signals["neighbours.word"] = _log(around @ tight.T)
+        signals["neighbours.related"] = _log(around @ loose.T)
+        signals.update(_hints(own, concepts, pack))
+    return signals
+
+
+def _hints(things: list[Mixture], concepts: Concepts, pack: Pack) -> Signals:
+    signals = {}
+    for name in _HINTS_OF_USE:
         question = pack.expectations[name]
-        probabilities, logs = expected(question, own)
-        usual, cosines = question.mean_probability, concepts.vectors @ question.word_vectors.T
+        probabilities, logs = expected(question, things)
+        usual, words = question.mean_probability, question.word_vectors
+        cosines = concepts.vectors @ words.T
         signals[f"hints.{name}"] = _lean(question, logs, cosines)
         signals[f"hints.{name}_lift"] = _lift(probabilities, usual, _kernel(cosines, _MEDIUM))
-        if concepts.relation == USED_FOR and name == "patient":
-            words = question.word_vectors
+        if name == "patient":
             signals["object.expected"] = _lift_of_rest(
                 probabilities, usual, words, concepts, _MEDIUM
             )

@@ -24,6 +24,9 @@ from .wording import Concepts
 _GUESS_NO, _GUESS_YES = 0.03, 0.25
 # A guess of "no" needs a concept that the language model has a word for.
 _COVERED = 0.7
+# The weight at which a fact is as likely as not on its own word. It is higher where the pack knows
+# the thing and the concept well enough to doubt it.
+_EVEN_WEIGHT, _EVEN_WEIGHT_IF_FAMILIAR = 0.8, 5.0
 _SIGNALS_SHOWN, _NOTABLE_SHARE = 3, 0.5
 
 
@@ -52,8 +55,12 @@ class Completion:
         signals = signals_for(things, compared, pack)
         signals[AFFINITY] = weighing.affinity(vectors_of(things, pack), compared.vectors)
         departures = weighing.departures(signals)
+        everyday = np.array([[is_everyday(thing, pack)] for thing in things])
+        covered = (signals["expected.coverage"] >= _COVERED) | (relation == IS_A)
+        plain = np.array([[not thing.modifiers] for thing in things])
         strengths = logistic(weighing.weigh(departures))
-        bases = self._bases(things, compared, signals, strengths)
+        strengths = _trusting(strengths, signals["stated.outright"], everyday & plain & covered)
+        bases = self._bases(compared, signals, strengths, everyday & covered)
         reasons = np.full(strengths.shape, None, dtype=object)
         for ruling in rulings(things, compared, strengths, pack):
             strengths[ruling.cells] = ruling.strengths[ruling.cells]
@@ -85,12 +92,11 @@ class Completion:
         return list(dict.fromkeys(text for *_, text in sorted(found)))
 
     def _bases(
-        self, things: Sequence[Thing], concepts: Concepts, signals: Signals, strengths: np.ndarray
+        self, concepts: Concepts, signals: Signals, strengths: np.ndarray, familiar: np.ndarray
     ) -> np.ndarray:
-        known_things = np.array([[is_everyday(thing, self._pack)] for thing in things])
         # That nobody mentions a danger is no sign of safety.
         harmless = np.array([not is_hazard(w.name, self._pack) for w in concepts.wordings])
-        deniable = known_things & harmless & (signals["expected.coverage"] >= _COVERED)
+        deniable = familiar & harmless
         plausible = strengths >= _GUESS_YES
         guessed = plausible | (deniable & (strengths <= _GUESS_NO))
         bases = np.where(guessed, Basis.SIMILARITY, Basis.NOTHING).astype(np.uint8)
@@ -99,3 +105,10 @@ class Completion:
             bases[(signals[f"{family}.weight"] > 0) & plausible] = basis
             bases[(signals[f"{family}.denial"] > 0) & (strengths < 0.5)] = basis
         return bases
+
+
+def _trusting(strengths: np.ndarray, outright: np.ndarray, familiar: np.ndarray) -> np.ndarray:
+    """A firm fact holds whatever the other signals say, and so does a firm denial."""
+    even = np.where(familiar, _EVEN_WEIGHT_IF_FAMILIAR, _EVEN_WEIGHT)
+    doubt = 0.01 + 0.99 * 0.5 ** (np.expm1(np.abs(outright)) / even)
+    return np.where(outright > 0, np.maximum(strengths, 1 - doubt), np.minimum(strengths, doubt))

@@ -51,6 +51,10 @@ def sources_of(thing: Thing, pack: Pack) -> Iterator[Source]:
     if thing.modifiers:
         head = pack.wordnet.synonyms(thing.synset)
         yield from (Source(" ".join([*thing.modifiers, name]), 0) for name in head)
+        if thing.name == " ".join(
+            thing.modifiers
+        ):  # A new word, filed under the thing most like it.
+            yield Source(thing.name, 0)
     for synset, distance in kinds_above(thing, pack.wordnet).items():
         if distance <= _FURTHEST_KIND:
             # A compound is its head for most purposes, so what is said of the head is stated.
@@ -82,14 +86,19 @@ def stated_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> S
         return found
 
     own, inherited = np.zeros((2, 4, len(things), len(concepts)), dtype=np.float32)
-    glosses = np.zeros((len(things), len(concepts)), dtype=np.float32)
+    glosses, outright = np.zeros((2, len(things), len(concepts)), dtype=np.float32)
     for row, thing in enumerate(things):
         for subject, distance in sources_of(thing, pack):
             best = (inherited if distance else own)[:, row]
             np.maximum(best, matches(subject) * _KEPT_PER_STEP ** max(distance - 1, 0), out=best)
+            if not distance and isinstance(subject, str) == bool(thing.modifiers):
+                asserted, denied = matches(subject)[:2]
+                outright[row] += np.where(denied > 0, -denied, asserted)
         glosses[row] = _best_match(_gloss_vectors(thing, pack), concepts.vectors)
     return {
         "stated.weight": np.log1p(own[0]),
+        # Of a compound itself, and not of its head. A denial outweighs all that merely supports.
+        "stated.outright": np.sign(outright) * np.log1p(np.abs(outright)),
         "stated.denial": np.log1p(own[1]),
         "soft.own": own[2],
         "inherited.weight": np.log1p(inherited[0]),
