@@ -15,7 +15,8 @@ _SAME_KIND = ("IsA", "InstanceOf", "Synonym", "FormOf", "DefinedAs", "SimilarTo"
 _OF_THINGS = ("AtLocation", "UsedFor", "CapableOf", "HasProperty", "MadeOf", "ReceivesAction")
 _SAME_KIND_WEIGHT, _PEER_WEIGHT = 6.0, 2.0
 _LEAST_OTHER_EDGES = 5
-_ROUNDS = 3
+_FURTHER_STEPS = 2
+_TERMS_AT_ONCE = 20_000  # All at once, their vectors would take gigabytes.
 
 
 def extended_vectors(vectors: Vectors, stored: np.ndarray, facts: Facts, base: Facts) -> Arrays:
@@ -51,16 +52,17 @@ def inferred_vectors(words: list[str], vectors: Vectors, facts: Facts) -> np.nda
     # What is said of "cryovial rack" tells of "cryovial" too, but less.
     shares = np.where(is_alone, 1.0, 0.1).astype(np.float32)
     within = sparse.csr_array((shares, (rows, terms)), shape=(len(words), len(facts.terms)))
-    mixture = (within @ _neighbours(facts) + _peers(within, facts)).tocsr()
+    mixture = (within @ _neighbours(facts) + _peers(within, facts)).tocsc()
 
-    used = np.flatnonzero(np.bincount(mixture.indices))
-    names = [facts.terms[at] for at in used]
-    points = vectors.of([" ".join(w for w in name.split() if w not in row_of) for name in names])
-    new = [at for at, name in enumerate(names) if name in row_of]
-    mixture = mixture[:, used]
-    for _ in range(_ROUNDS):  # A new word may be known only through other new words.
-        inferred = unit(mixture @ points)
-        points[new] = inferred[[row_of[names[at]] for at in new]]
+    used = np.flatnonzero(np.diff(mixture.indptr))
+    from_known = np.zeros_like(vectors.of(words))
+    for block in np.array_split(used, 1 + len(used) // _TERMS_AT_ONCE):
+        names = (facts.terms[at].split() for at in block)
+        known_parts = [" ".join(word for word in name if word not in row_of) for name in names]
+        from_known += mixture[:, block] @ vectors.of(known_parts)
+    inferred, among_new = unit(from_known), mixture[:, terms[is_alone]]
+    for _ in range(_FURTHER_STEPS):  # A new word may be known only through other new words.
+        inferred = unit(from_known + among_new @ inferred[rows[is_alone]])
     return inferred
 
 
