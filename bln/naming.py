@@ -1,13 +1,16 @@
 """From the names that users type to a network's kinds and attributes."""
 
 import re
+from contextlib import suppress
 
 from ..common.errors import InputError
 from ..knowledge import (
     AT_LOCATION,
     IS_A,
     RELATIONS,
+    Pack,
     Thing,
+    UnknownWordError,
     concept_named,
     plain_name,
     read_name,
@@ -95,6 +98,12 @@ def _concept(situation: Situation, relation: str, name: str) -> str:
         return attribute.concept
     if relation != IS_A:
         _refuse_id(name, "place")
+    if situation.available is None:
+        # Every pack spells a concept alike, so the starter can tell that "sofas" is this "couch".
+        with suppress(UnknownWordError):
+            attribute = Attribute(relation, concept_named(relation, name, Pack.open()))
+        if attribute in situation.tables.column_of:
+            return attribute.concept
     return concept_named(relation, name, situation.knowledge(name).pack)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ..common.arguments import checked
 from ..common.errors import InputError
 from ..common.files import PathLike, exclusive_access
 from ..knowledge import (
@@ -89,8 +90,8 @@ class Network:
         **options: Any,
     ) -> Result:
         """Answer `P(A, B | C, !D)`. Further `options` go to `situated.inference.infer`."""
-        ground = self._ground(text)
-        if (method, samples, seed, options) == ("auto", None, 0, {}):
+        ground, method = self._ground(text), checked(method, str, "the name of a method")
+        if method == "auto" and samples is None and seed == 0 and not options:
             return ground.usual_answer
         return ground.answer(method=method, samples=samples, seed=seed, **options)
 
@@ -251,7 +252,8 @@ def update(
     path: PathLike, change: Callable[[Network], Network], pack: PathLike | Pack | None = None
 ) -> Network:
     """Load, change and save a file, while other processes that update it wait their turn."""
+    checked(change, Callable, "a function from a network to a network")
     with exclusive_access(path):
-        network = change(load(path, pack))
+        network = checked(change(load(path, pack)), Network, "the function to return a network")
         network.save(path)
     return network

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..common.errors import InputError
+from ..common.arguments import tuple_of
 from ..knowledge import HAS_PROPERTY, Basis, Thing, negated
 from .beliefs import given_each, is_member
 from .knowing import LIKELY
@@ -16,9 +16,9 @@ from .template import parse_literals
 
 
 def read_requirements(situation: Situation, require: str | Iterable[str]) -> list[Claim]:
-    texts = [require] if isinstance(require, str) else list(require)
-    if not all(isinstance(text, str) for text in texts):
-        raise InputError("a requirement must be text, such as 'HasProperty(x,Metal)'")
+    texts = (
+        [require] if isinstance(require, str) else tuple_of(require, str, "requirements as text")
+    )
     literals = [literal for text in texts for literal in parse_literals(text)]
     return [_without_negation(situation, claim) for claim in read_conditions(situation, literals)]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..common.arguments import tuple_of
 from ..knowledge import Basis, list_of_names
 from . import substitution
 from .beliefs import given_each
@@ -27,7 +28,9 @@ def substitutes(
 ) -> list[Substitute]:
     """Nothing is offered for a use that rules forbid it. A named object has its own rules too."""
     among = None if among is None else list_of_names(among)
-    require = require if isinstance(require, str) else list(require)
+    require = (
+        require if isinstance(require, str) else tuple_of(require, str, "requirements as text")
+    )
     found = substitution.substitutes(situation, missing, purpose, among, require, min_probability)
     job, rules = substitution.job_of(situation, missing, purpose), situation.experience.rules
     if any(use in rule.attributes for rule in rules for use in job.uses):

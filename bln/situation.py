@@ -53,6 +53,7 @@ class Situation:
             record = self.pack_record
             raise MissingPackError(
                 f"'{needed_for}' is not in this network, and the pack that it was built from "
-                f"({record['name']} {record['fingerprint']}) is not at hand: give it with --pack"
+                f"({record['name']} {record['fingerprint']}) is not at hand: give it with --pack, "
+                "or take the network to another with 'situated data move'"
             )
         return self.available

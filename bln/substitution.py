@@ -30,6 +30,7 @@ from .tables import Attribute
 
 LEAST_PROBABILITY = 0.5
 
+_ANOTHER_OF_THE_SAME = 0.999
 _CHARACTERISTIC_USES, _FEW_THINGS = 3, 10
 
 
@@ -152,6 +153,7 @@ def _probabilities(situation: Situation, job: Job, things: Sequence[Thing]) -> n
         # Likeness is no excuse there: a shoe polish is not for nails, nor a wire brush for hair.
         fitness = logistic(signals["purpose.served"])
         priors = np.where(signals["name.same_head"], np.minimum(priors, fitness), priors)
+    priors[[thing == job.missing for thing in things]] = _ANOTHER_OF_THE_SAME
     probabilities = np.repeat(priors[:, None], len(job.uses), axis=1)
     for column, use in enumerate(job.uses):
         if use in situation.experience.tallies:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..common.arguments import checked, tuple_of
 from ..common.errors import InputError, SituatedError
 from ..common.limits import MAX_NAME_CHARACTERS, MAX_SEEDS, check_limit
 from ..knowledge import AT_LOCATION, Pack, Profile, Thing, choose_senses, list_of_names
@@ -34,8 +35,10 @@ def observed(situation: Situation, observations: Iterable[Observation]) -> Situa
     copied: dict[Attribute, dict[Thing, Tally]] = {}
     tracks: set[tuple[str, Attribute, bool]] = set()
     understood: dict[str, list[tuple[str, Thing, Attribute, bool]]] = {}
-    for facts, track, source in observations:
+    for facts, track, source in tuple_of(observations, Observation, "Observation"):
         try:
+            checked(track, str | int | None, "text or a whole number as the track")
+            checked(facts, str, "facts as text")
             if facts not in understood:
                 understood[facts] = _sightings(situation, facts, track is not None)
         except SituatedError as error:

@@ -147,13 +147,13 @@ def _check_settings(
     tolerance: float,
     time_budget: float,
 ) -> None:
-    if method not in METHODS:
+    if not isinstance(method, str) or method not in METHODS:
         raise InputError(f"unknown method {method!r}: use {', '.join(METHODS)}")
     for name, count, least in (("samples", samples, 1), ("seed", seed, 0), ("threads", threads, 1)):
         if count is not None and not (isinstance(count, (int, Integral)) and count >= least):
             raise InputError(f"{name} must be a whole number from {least}, not {count!r}")
     for name, amount in (("tolerance", tolerance), ("time_budget", time_budget)):
-        if not (isinstance(amount, (float, Real)) and amount > 0):
+        if not (isinstance(amount, (float, Real)) and (0 < amount < 1e300 or amount == math.inf)):
             raise InputError(f"{name} must be a number above 0, not {amount!r}")
     if samples is not None:
         check_limit("samples", samples, MAX_SAMPLES)

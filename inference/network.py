@@ -6,6 +6,7 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
+from ..common.arguments import tuple_of
 from ..common.limits import MAX_GROUND_VARIABLES, check_limit
 from .cpfs import CPF
 from .errors import CycleError, NetworkError, UnknownStateError, UnknownVariableError
@@ -75,7 +76,7 @@ class GroundNetwork:
 
     def __init__(self, nodes: Iterable[Node]) -> None:
         self._nodes: dict[str, Node] = {}
-        for node in nodes:
+        for node in tuple_of(nodes, object, "Node"):
             if not isinstance(node, Node):
                 raise NetworkError(f"a network is made of Node objects, not {node!r}")
             if node.name in self._nodes:

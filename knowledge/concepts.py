@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ..common.arguments import checked
 from ..common.errors import InputError
 from .lexicon import known_words, pinned_sense, plain_name
 from .pack import Pack
@@ -27,9 +28,13 @@ def relation_named(name: str, known: tuple[str, ...] = RELATIONS) -> str:
     raise InputError(f"unknown relation {name!r}: use {', '.join(known)}")
 
 
-@lru_cache(maxsize=50_000)
 def concept_named(relation: str, name: str, pack: Pack) -> str:
     """The one name of a concept, however it is spelt: `Beating_eggs` is `beat egg`."""
+    return _concept_named(relation, checked(name, str, "a name as text"), pack)
+
+
+@lru_cache(maxsize=50_000)
+def _concept_named(relation: str, name: str, pack: Pack) -> str:
     phrase = plain_name(name)
     if (pinned := pinned_sense(name, pack)) is not None:
         phrase = pack.wordnet.synonyms(pinned)[0]
@@ -81,7 +86,8 @@ def uninflected(relation: str, phrase: str, pack: Pack) -> str:
 
 
 def _usual_synonym(relation: str, phrase: str, pack: Pack) -> str:
-    senses = pack.wordnet.senses(phrase, PART_OF_SPEECH[relation])
+    pos = PART_OF_SPEECH[relation]
+    senses = pack.wordnet.senses(phrase, pos)
     names = sorted({name for sense in senses for name in pack.wordnet.synonyms(sense)} - {phrase})
     if not names:
         return phrase
@@ -91,4 +97,7 @@ def _usual_synonym(relation: str, phrase: str, pack: Pack) -> str:
         for name, likeness in zip(names, vectors[1:] @ vectors[0], strict=True)
         if likeness >= _SAME_MEANING and name.count(" ") == phrase.count(" ") == 0
     ]
-    return max(sorted([phrase, *alike]), key=lambda n: pack.facts.count_pointing_at(n, relation))
+    # By WordNet's counts, which are the same in every pack, so that a network can move to another.
+    return max(
+        sorted([phrase, *alike]), key=lambda n: sum(pack.wordnet.tag_counts(n, pos).values())
+    )

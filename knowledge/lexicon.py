@@ -64,7 +64,7 @@ def is_known(word: str, pack: Pack) -> bool:
 
 def known_words(phrase: str, pack: Pack) -> str:
     """`phrase` with closed compounds opened (`hand soap`); an error if a word is unknown."""
-    if pack.wordnet.lemma(phrase):
+    if pack.wordnet.lemma(phrase) or (" " in phrase and pack.wordnet.senses(f"{phrase}s")):
         return phrase
     return " ".join(_known_word(word, phrase, pack) for word in phrase.split())
 

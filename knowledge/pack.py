@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..common.arguments import tuple_of
 from ..common.errors import FileError
-from ..common.files import PathLike, read_text
+from ..common.files import PathLike, as_path, read_text
 from .esa import Esa
 from .expectations import Expectations
 from .facts import Facts
@@ -45,11 +46,11 @@ class Pack:
         """The pack in `folder`, or the starter pack. An open pack is returned as it is."""
         if isinstance(folder, Pack):
             return folder
-        return _starter() if folder is None else _read(Path(folder))
+        return _starter() if folder is None else _read(as_path(folder))
 
     def relatedness(self, first: str, second: str) -> float:
         """ESA's cosine of two words or phrases; 0.0 if either is unknown."""
-        return self.esa.relatedness(first, second)
+        return self.esa.relatedness(*tuple_of([first, second], str, "words"))
 
     def __repr__(self) -> str:
         return f"<Pack {self.name} {self.fingerprint}>"

@@ -16,6 +16,7 @@ from .expectations import QUESTIONS
 from .pack import Pack
 from .things import Thing
 from .vectors import unit
+from .wordnet import ADJECTIVE
 
 # The broad roles besides a vessel's. A substitute has the missing thing's, and no other.
 _ROLES: tuple[Class, ...] = (
@@ -119,9 +120,19 @@ def _kinship(missing: Thing, candidates: Sequence[Thing], pack: Pack) -> Signals
             [pack.wordnet.wu_palmer(missing.synset, c.synset) for c in candidates]
         ),
         "kind.same": np.array([c.synset == missing.synset for c in candidates]),
+        "kind.same_but_described": np.array([_is_variant(c, missing, pack) for c in candidates]),
         "name.same_head": same_head,
         "name.other_word": same_word & ~same_head,
     }
+
+
+def _is_variant(thing: Thing, other: Thing, pack: Pack) -> bool:
+    """Whether they differ in looks or material only, as a red mug does. A noun names a new job."""
+    if thing.synset != other.synset:
+        return False
+    words = set(thing.modifiers) ^ set(other.modifiers)
+    words -= {materials.material_named(thing, pack), materials.material_named(other, pack)}
+    return all(pack.wordnet.senses(word, ADJECTIVE) for word in words)
 
 
 @lru_cache(maxsize=8)

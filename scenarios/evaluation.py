@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..bln import Network
+from ..common.arguments import tuple_of
 from ..common.files import PathLike
 from ..common.tables import write_csv
 from ..knowledge import PROFILES, Pack, Profile, list_of_names
@@ -54,7 +55,7 @@ def evaluate(
     profiles: Iterable[str] = PROFILES,
 ) -> Evaluation:
     """Score built-in sets, by name, and files of labels."""
-    sets = [read_labels(source) for source in sources]
+    sets = [read_labels(source) for source in tuple_of(sources, object, "names or files")]
     predictors = {n: Predictor(Pack.open(pack), Profile.named(n)) for n in list_of_names(profiles)}
     return evaluate_with(sets, predictors)
 

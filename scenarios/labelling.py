@@ -1,10 +1,9 @@
 """The paper's protocol: a person judges a network's own outputs."""
 
-import os
-
 from ..bln import Network
+from ..common.arguments import tuple_of
 from ..common.errors import FileError
-from ..common.files import PathLike
+from ..common.files import PathLike, as_path
 from ..common.tables import write_csv
 from ..knowledge import RELATIONS
 
@@ -14,11 +13,11 @@ def write_labelling_template(networks: list[Network], path: PathLike) -> int:
 
     Labels are left empty and answers left out, so that they cannot sway whoever fills the file in.
     """
-    if os.path.exists(path):
+    if as_path(path).exists():
         raise FileError(f"{path} exists, and may hold labels: choose another file")
     rows = {
         (relation, seed, answer.name, "")
-        for network in networks
+        for network in tuple_of(networks, Network, "networks")
         for seed in network.senses
         for relation in RELATIONS
         for answer in network.rank(relation, seed)

@@ -4,7 +4,7 @@
     python tools/build_starter_pack.py WORK_FOLDER [PART ...]
 
 Downloads and model outputs are kept in WORK_FOLDER, so an interrupted run resumes. On two cores
-`expectations` takes about half an hour, `vectors` five minutes, and the rest two.
+`expectations` takes about twenty minutes, `vectors` five minutes, and the rest two.
 """
 
 import argparse
@@ -94,13 +94,16 @@ class Builder:
         return vectors.compile_vectors(encode, self._wordnet, self._facts)
 
     def expectations(self) -> Arrays:
-        from language_model import LanguageModel
+        from language_model import EXAMPLES_OF_ALTERNATIVES, LanguageModel
 
-        model = LanguageModel()
         sources = self._wordnet, self._facts
         things = everyday.everyday_things(*sources, self._vectors)[:EVERYDAY_THINGS]
         names = [everyday.unambiguous_name(thing, *sources) for thing in things]
+        model = LanguageModel(EXAMPLES_OF_ALTERNATIVES)
+        last = resumably(self._work / "alternatives", names, model.read_alternatives, batch_size=96)
+        model = LanguageModel()
         states = resumably(self._work / "states", names, model.read, batch_size=48)
+        states = np.concatenate([states, last], axis=1)
 
         def token_probabilities(question: str) -> np.ndarray:
             batches = np.array_split(states[:, QUESTIONS.index(question)], 12)

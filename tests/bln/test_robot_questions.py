@@ -35,6 +35,12 @@ def test_purpose_and_candidates_have_defaults(network):
     assert offered(network_for_substitution("pencil"), "pencil")[0] in ("pen", "crayon")
 
 
+def test_another_of_the_same_kind_will_do(network):
+    assert offered(network, "mug", "drink", ["sock", "green mug"]) == ["green mug"]
+    named = network.with_object("mug_1", "mug").with_object("mug_2", "mug")
+    assert offered(named, "mug_1") == ["mug_2"]
+
+
 def test_nothing_suitable_is_an_empty_list(network):
     assert offered(network, "knife", "cut", ["sock", "mug", "tomato"]) == []
     assert offered(network, "knife", "cut", []) == []

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from situated.bln import Network, SituatedError, build, load
+from situated.bln import Network, Observation, SituatedError, build, load
 from situated.bln.beliefs import given_each
 from situated.bln.naming import attribute_named, thing_named
 from situated.cli.main import main
@@ -119,7 +119,7 @@ def test_explain_names_the_rules_that_matter(ruled):
 
 
 def test_locate_puts_rules_before_sightings(plain, ruled):
-    seen = plain.observe_all([("IsA(x,Knife), AtLocation(x,box_1)", None, None)] * 20)
+    seen = plain.observe_all([Observation("IsA(x,Knife), AtLocation(x,box_1)")] * 20)
     assert seen.locate("knife")[0].name == "box_1"
     places = seen.with_rules("IsA(x,Knife) => !AtLocation(x,Toy_box)").locate("knife")
     assert "box_1" not in [place.name for place in places]

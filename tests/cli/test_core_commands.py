@@ -79,7 +79,8 @@ def test_a_scene_file_needs_no_network(tmp_path):
         (["query", "P(IsA(x"], "syntax error"),
         (["query", QUERY, "-n", "absent.bln"], "cannot read absent.bln"),
         (["query", QUERY, "--pack", "absent"], "not a knowledge pack"),
-        (["senses", "hamer\x1b[2J"], "did you mean hammer"),
+        (["senses", "hamer"], "hammer"),
+        (["query", "P(\x1b[2J"], "syntax error"),
         (["eval", "recipes"], "neither a file nor one of"),
     ],
 )
