@@ -1,5 +1,6 @@
 """The `situated` command."""
 
+import gc
 from typing import Any
 
 import click
@@ -11,6 +12,8 @@ from .output import printable
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # A build makes many small objects and no cycles, so collecting often is a tenth wasted.
+        gc.set_threshold(100_000)
         try:
             return super().invoke(ctx)
         except SituatedError as error:

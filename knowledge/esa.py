@@ -5,7 +5,7 @@ Related words often share no article, so a little of their likeness at low rank 
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -102,6 +102,7 @@ class Esa:
         found = (self._position(word) for phrase in phrases for word in content_words(phrase))
         return [int(self._stems[at]) for at in found if at is not None]
 
+    @lru_cache(maxsize=100_000)  # noqa: B019  A pack lives as long as its program.
     def _position(self, word: str) -> int | None:
         """Where a word is listed, or else the word of which it is an inflection."""
         if (at := position(self.words, word)) is not None:

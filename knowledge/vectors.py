@@ -1,7 +1,7 @@
 """Term vectors: an encoder's view of each word, computed when the pack was built."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -62,6 +62,7 @@ class Vectors:
         weights = (1.0, 0.6, 0.3) if without is None else (0.6, 1.0, 0.6)
         return unit(np.array(weights, dtype=np.float32) @ parts)
 
+    @lru_cache(maxsize=100_000)  # noqa: B019  A pack lives as long as its program.
     def _rows(self, phrase: str) -> list[int]:
         row_of = self._row_of
         if phrase in row_of:

@@ -1,6 +1,6 @@
 """Signals from the language model's expectations, matched to a concept through term vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -109,12 +109,12 @@ def _best_cosine(probabilities: np.ndarray, cosines: np.ndarray) -> np.ndarray:
     return np.einsum("tw,ctw->tc", weights, cosines[:, likeliest])
 
 
-def _marked(question: Question, word_sets: Iterable[frozenset[str]]) -> np.ndarray:
+def _marked(question: Question, word_sets: Sequence[frozenset[str]]) -> np.ndarray:
     column_of = question.column_of
-    rows = [[column_of[word] for word in words if word in column_of] for words in word_sets]
-    marks = np.zeros((len(rows), len(question.words)), dtype=np.float32)
-    for row, columns in enumerate(rows):
-        marks[row, columns] = 1
+    marks = np.zeros((len(word_sets), len(question.words)), dtype=np.float32)
+    for row, words in enumerate(word_sets):
+        for word in column_of.keys() & words:
+            marks[row, column_of[word]] = 1
     return marks
 
 

@@ -28,7 +28,9 @@ def test_its_counts_and_provenance_are_the_saved_ones():
     network = load(FILE)
     assert network.query("P(UsedFor(x,Drink) | IsA(x,Mug))").probability == pytest.approx(0.9907)
     [link] = [link for link in network.links() if str(link) == "IsA(x,Mug) -> UsedFor(x,Drink)"]
-    assert (link.basis, bool(link.support.facts), bool(link.support.signals)) == (
+    assert link.basis == "stated"
+    assert link.support.facts
+    assert link.support.signals
         "stated",
         True,
         True,
