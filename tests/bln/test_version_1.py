@@ -31,7 +31,3 @@ def test_its_counts_and_provenance_are_the_saved_ones():
     assert link.basis == "stated"
     assert link.support.facts
     assert link.support.signals
-        "stated",
-        True,
-        True,
-    )
