@@ -1,6 +1,6 @@
 """Print the tables of docs/accuracy.md.
 
-    python tools/cross_validate.py ../shared/data/gold [--ablation]
+    python tools/cross_validate.py ../shared/data/gold [--ablation | --without FAMILY]
 
 Every answer comes through a real network, from coefficients that were fitted without its object.
 """
@@ -84,6 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", type=Path, help="the folder of public gold sets")
     parser.add_argument("--ablation", action="store_true", help="print what each signal earns")
+    parser.add_argument("--without", metavar="FAMILY", help="leave one family of signals out")
     arguments, pack = parser.parse_args(), Pack.open()
     examples = sense_examples(arguments.gold, pack) | fact_examples(arguments.gold, pack)
     examples[SUBSTITUTE] = substitution_examples(pack, Profile.named("default"))
@@ -91,10 +92,10 @@ def main() -> None:
         print_rows(list(ablation(examples)))
         return
     gold = [arguments.gold / f"{name}.tsv" for name in ("senses", *GOLD_FACTS)]
-    predictors = {
-        "default": HeldOut(pack, fit_folds(examples)),
-        "paper": Predictor(pack, Profile.named("paper")),
-    }
+    examples = {model: own.without(family=arguments.without) for model, own in examples.items()}
+    predictors: dict[str, Predictor] = {"default": HeldOut(pack, fit_folds(examples))}
+    if not arguments.without:
+        predictors["paper"] = Predictor(pack, Profile.named("paper"))
     for table in evaluate_with(map(read_labels, [*BUILT_IN, *gold]), predictors).tables:
         print(f"\n{table.title}")
         print_rows(table.rows)
