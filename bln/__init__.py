@@ -1,15 +1,15 @@
 """Situated networks: build one from seed words, ask it questions, and teach it."""
 
 from ..common.errors import SituatedError
-from .answering import Answer, Result
+from .asking.answering import Answer, Result
+from .asking.listing import Link
+from .building.updating import Observation
+from .files.inputs import read_detections, read_observations, read_seeds
 from .impromptu import network_for_query, network_for_scene, network_for_substitution
-from .inputs import read_detections, read_observations, read_seeds
-from .listing import Link
-from .locating import Place
 from .network import Network, build, load, update
-from .scenes import Match, Scene
-from .substitution import Substitute
-from .updating import Observation
+from .tasks.locating import Place
+from .tasks.scenes import Match, Scene
+from .tasks.substitution import Substitute
 
 __all__ = [
     "Answer",

@@ -19,11 +19,11 @@ from ..knowledge import (
     list_of_names,
     read_name,
 )
-from .detector_labels import detector_name
-from .experience import BELONGS_AT
+from .asking.questions import WILDCARD, parts_of
 from .network import Network, build, build_from_things
-from .questions import WILDCARD, parts_of
-from .scenes import read_hypotheses
+from .state.experience import BELONGS_AT
+from .tasks.detector_labels import detector_name
+from .tasks.scenes import read_hypotheses
 from .template import Literal, parse_query
 
 

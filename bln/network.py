@@ -16,19 +16,23 @@ from ..knowledge import (
     concept_named,
     list_of_names,
 )
-from . import explaining, locating, rule_editing, ruled_substitution, saving, substitution, updating
-from .answering import Answer, GroundQuestion, Result
-from .builder import build_tables
-from .knowing import Knowledge
-from .listing import Link, links_of
-from .locating import Place
-from .naming import attribute_named, thing_named
-from .questions import WILDCARD, literal_of, understand
-from .scenes import Scene
-from .situation import Memo, Situation
-from .substitution import Substitute
+from .asking import explaining
+from .asking.answering import Answer, GroundQuestion, Result
+from .asking.listing import Link, links_of
+from .asking.naming import attribute_named, thing_named
+from .asking.questions import WILDCARD, literal_of, understand
+from .building import updating
+from .building.builder import build_tables
+from .building.updating import Observation
+from .files import saving
+from .ruled import rule_editing, ruled_substitution
+from .state.knowing import Knowledge
+from .state.situation import Memo, Situation
+from .tasks import locating, substitution
+from .tasks.locating import Place
+from .tasks.scenes import Scene
+from .tasks.substitution import Substitute
 from .template import parse_query
-from .updating import Observation
 
 if TYPE_CHECKING:
     from .probcog import Exported
@@ -178,7 +182,7 @@ class Network:
 
     def export(self, path: PathLike, query: str | None = None) -> "Exported":
         """Write XMLBIF: the whole network for one object x, or the part that a query needs."""
-        from .exporting import export
+        from .files.exporting import export
 
         return export(self.situation, path, query)
 

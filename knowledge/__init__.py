@@ -1,10 +1,17 @@
 """Words, senses, facts and their strengths. Nothing here knows of networks."""
 
 from .actions import affordances, fit_affordances
-from .classes import kinds_above
 from .coefficients import Signals, logistic, logit
 from .completion.wording import negated
-from .concepts import (
+from .objects.household import household_shortlist
+from .objects.natures import is_other_building, touches_the_body
+from .objects.objections import objection
+from .objects.resemblance import resemblance_signals
+from .pack import Pack
+from .profiles import PROFILES, Profile
+from .scores import Basis, Scores, Support
+from .words.classes import kinds_above
+from .words.concepts import (
     AT_LOCATION,
     HAS_PROPERTY,
     IS_A,
@@ -15,24 +22,17 @@ from .concepts import (
     relation_named,
     without_near_duplicates,
 )
-from .disambiguation import (
+from .words.disambiguation import (
     SenseChoice,
     choose_senses,
     disambiguate,
     likeliest_thing,
     list_of_names,
 )
-from .household import household_shortlist
-from .lexicon import UnknownWordError, plain_name
-from .natures import is_other_building, touches_the_body
-from .objections import objection
-from .pack import Pack
-from .profiles import PROFILES, Profile
-from .resemblance import resemblance_signals
-from .scores import Basis, Scores, Support
-from .spelling import constant, squeezed
-from .taxonomy import compress_chains, is_under
-from .things import Thing, read_name
+from .words.lexicon import UnknownWordError, plain_name
+from .words.spelling import constant, squeezed
+from .words.taxonomy import compress_chains, is_under
+from .words.things import Thing, read_name
 
 __all__ = [
     "AT_LOCATION",

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .classes import kinds_above
-from .concepts import AT_LOCATION, IS_A, concept_named, is_clean_word
-from .facts import Fact
 from .pack import Pack
+from .parts.facts import Fact
 from .scores import MOST_FACTS, Basis, Scores, Support
 from .statements import best_fitting_facts
-from .taxonomy import with_taxonomy
-from .things import Thing
+from .words.classes import kinds_above
+from .words.concepts import AT_LOCATION, IS_A, concept_named, is_clean_word
+from .words.taxonomy import with_taxonomy
+from .words.things import Thing
 
 # The paper mixes weight and relatedness linearly and gives no coefficients. With these, a fact
 # from one contributor is just likely, and an ESA cosine of 0.2, which is high, earns all its share.

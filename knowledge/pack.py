@@ -8,12 +8,12 @@ from typing import Any
 from ..common.arguments import tuple_of
 from ..common.errors import FileError
 from ..common.files import PathLike, as_path, read_text
-from .esa import Esa
-from .expectations import Expectations
-from .facts import Facts
-from .storage import Part
-from .vectors import Vectors
-from .wordnet import WordNet
+from .parts.esa import Esa
+from .parts.expectations import Expectations
+from .parts.facts import Facts
+from .parts.storage import Part
+from .parts.vectors import Vectors
+from .parts.wordnet import WordNet
 
 FORMAT = "situated-pack"
 VERSION = 1

@@ -12,9 +12,9 @@ from .completion.source import Completion
 from .lookup import Lookup
 from .pack import Pack
 from .scores import FragmentSource
-from .senses import Ranking, rank_by_context
-from .spanning_tree import rank_by_spanning_tree
-from .things import Reading
+from .words.senses import Ranking, rank_by_context
+from .words.spanning_tree import rank_by_spanning_tree
+from .words.things import Reading
 
 
 class Profile(NamedTuple):

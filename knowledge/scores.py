@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from .things import Thing
+from .words.things import Thing
 
 MOST_FACTS = 4
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .facts import Fact
 from .pack import Pack
-from .senses import prior_log_odds, sense_vectors
-from .wordnet import VERB, Synset
+from .parts.facts import Fact
+from .parts.wordnet import VERB, Synset
+from .words.senses import prior_log_odds, sense_vectors
 
 Relations = tuple[str, ...]
 

@@ -56,9 +56,17 @@ def test_the_example_queries_have_answers():
         assert network.query(query).answers
 
 
-@pytest.mark.parametrize("module", ["spelling", "disambiguation", "actions"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        "knowledge.words.spelling",
+        "knowledge.words.disambiguation",
+        "knowledge.actions",
+        "bln.drawing.style",
+    ],
+)
 def test_docstring_examples(module):
-    failed, tried = doctest.testmod(importlib.import_module(f"situated.knowledge.{module}"))
+    failed, tried = doctest.testmod(importlib.import_module(f"situated.{module}"))
     assert (failed, tried > 0) == (0, True)
 
 

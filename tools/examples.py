@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from fitting import Example, Examples
 
-from situated.bln.substitution import is_safe, job_of, substitution_signals, thing_named
+from situated.bln.tasks.substitution import is_safe, job_of, substitution_signals, thing_named
 from situated.common.errors import InputError
 from situated.knowledge import (
     IS_A,
@@ -28,8 +28,8 @@ from situated.knowledge.coefficients import SENSE_ALONE, SENSE_IN_CONTEXT
 from situated.knowledge.completion.likeness import likeness_of
 from situated.knowledge.completion.source import signals_for
 from situated.knowledge.completion.wording import Concepts
-from situated.knowledge.senses import prior_signals, sense_signals
-from situated.knowledge.taxonomy import named_hypernyms
+from situated.knowledge.words.senses import prior_signals, sense_signals
+from situated.knowledge.words.taxonomy import named_hypernyms
 from situated.scenarios.labels import Cell, Scenario, read_labels
 from situated.scenarios.predicting import Predictor
 

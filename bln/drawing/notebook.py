@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..answering import Answer, Result
+from ..asking.answering import Answer, Result
 from .style import LOOKS, escaped
 
 _ROWS_IN_VIEW = 12

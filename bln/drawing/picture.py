@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ...common.errors import InputError
 from ...common.limits import MAX_DRAWN_OBJECTS, check_limit
 from ...knowledge import Thing
-from ..answering import GroundQuestion
-from ..experience import display_name
-from ..fragments import Subject
-from ..questions import Claim, Question, understand
-from ..situation import Situation
+from ..asking.answering import GroundQuestion
+from ..asking.fragments import Subject
+from ..asking.questions import Claim, Question, understand
+from ..state.experience import display_name
+from ..state.situation import Situation
 from ..template import parse_query
 from .sketch import Sketch
 from .style import rounded

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, RELATIONS, Thing
-from ..beliefs import believed, is_member
-from ..fragments import Subject
-from ..knowing import LIKELY
-from ..naming import QUERY_RELATIONS
-from ..questions import listed
-from ..situation import Situation
-from ..tables import Attribute
+from ..asking.beliefs import believed, is_member
+from ..asking.fragments import Subject
+from ..asking.naming import QUERY_RELATIONS
+from ..asking.questions import listed
+from ..state.knowing import LIKELY
+from ..state.situation import Situation
+from ..state.tables import Attribute
 
 # Of two links about as strong, one to a node that is there already says more, and takes less room.
 _SHARING_BONUS = 0.06

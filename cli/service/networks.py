@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from ...bln import Network, Observation, build
-from ...bln.situation import Memo
+from ...bln.state.situation import Memo
 from ...knowledge import Pack
 from ..options import Source
 from .bodies import Seeds

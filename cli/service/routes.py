@@ -6,7 +6,7 @@ from fastapi import FastAPI, HTTPException, Response
 
 from ... import bln
 from ...bln import drawing
-from ...bln.scenes import read_hypotheses
+from ...bln.tasks.scenes import read_hypotheses
 from ...common.limits import MAX_REQUEST_SECONDS, MAX_REQUEST_WORDS, check_limit
 from ...knowledge import choose_senses
 from .. import documents

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..pack import Pack
-from ..things import Thing
-from ..wordnet import NOUN, VERB, Link, Synset, WordNet
+from ..parts.wordnet import NOUN, VERB, Link, Synset, WordNet
+from ..words.things import Thing
 from .graph import ANY_RELATION, Graph, Nodes
 from .pairs import Measures
 

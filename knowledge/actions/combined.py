@@ -15,9 +15,9 @@ from ...common.errors import InputError
 from ..coefficients import family_of, logistic
 from ..completion.source import signals_for
 from ..completion.wording import Concepts, wording_of
-from ..concepts import USED_FOR
 from ..pack import Pack
-from ..things import Thing
+from ..words.concepts import USED_FOR
+from ..words.things import Thing
 from .exemplars import exemplar_signals, traits
 from .logistic import fit_logistic
 from .pairs import Measures

@@ -13,8 +13,8 @@ import numpy as np
 from ..coefficients import Signals
 from ..completion.likeness import Mixture, expected, likeness_of, row_of_word
 from ..pack import Pack
-from ..things import Thing
-from ..vectors import unit
+from ..parts.vectors import unit
+from ..words.things import Thing
 from .edges import RECEIVES_ACTION, USED_FOR, Step, edges_of
 from .nodes import nodes_of_action
 

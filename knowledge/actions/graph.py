@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..pack import Pack
-from ..things import Thing
-from ..wordnet import Link, Synset, WordNet
+from ..parts.wordnet import Link, Synset, WordNet
+from ..words.things import Thing
 from .edges import SYNONYM, Edges, Step, asserted
 from .nodes import node_named
 

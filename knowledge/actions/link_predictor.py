@@ -11,7 +11,7 @@ import numpy as np
 
 from ...common.errors import InputError
 from ..pack import Pack
-from ..things import Thing
+from ..words.things import Thing
 from .edges import asserted
 from .pairs import Measures
 

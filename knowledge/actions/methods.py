@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.errors import InputError
 from ..pack import Pack
-from ..things import Thing
+from ..words.things import Thing
 from .baselines import common_nodes, connecting_paths, wu_palmer
 from .combined import Combination, combined_signals
 from .link_predictor import receives_action

@@ -4,9 +4,9 @@ from bisect import bisect_left
 from functools import lru_cache
 
 from ..pack import Pack
-from ..storage import position
-from ..things import Thing
-from ..wordnet import VERB
+from ..parts.storage import position
+from ..parts.wordnet import VERB
+from ..words.things import Thing
 
 _SYNONYMS = 3
 

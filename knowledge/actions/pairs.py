@@ -10,13 +10,13 @@ from ...common.errors import FileError, InputError, LimitError
 from ...common.files import PathLike, read_text
 from ...common.limits import MAX_PAIRS, MAX_SEEDS, check_limit
 from ...common.tables import Row, find_header, rows_in, truth_of
-from ..concepts import USED_FOR, concept_named
-from ..disambiguation import likeliest_thing
-from ..lexicon import UnknownWordError
 from ..pack import Pack
-from ..spelling import FUNCTION_WORDS
-from ..things import Thing
-from ..wordnet import VERB
+from ..parts.wordnet import VERB
+from ..words.concepts import USED_FOR, concept_named
+from ..words.disambiguation import likeliest_thing
+from ..words.lexicon import UnknownWordError
+from ..words.spelling import FUNCTION_WORDS
+from ..words.things import Thing
 
 _OBJECTS_PER_BLOCK, _ACTIONS_PER_BLOCK = 80, 50
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..pack import Pack
-from ..things import Thing
+from ..words.things import Thing
 from .edges import CAPABLE_OF, RECEIVES_ACTION, RELATED, SYNONYM, USED_FOR, Edges, Pattern, Step
 from .graph import Graph, Nodes
 from .pairs import Measures

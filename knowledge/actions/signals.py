@@ -14,7 +14,7 @@ import numpy as np
 from ..coefficients import Signals
 from ..completion.wording import Concepts, Wording
 from ..pack import Pack
-from ..things import Thing
+from ..words.things import Thing
 from .edges import RECEIVES_ACTION, RELATED, USED_FOR, Pattern, edges_of
 from .nodes import nodes_of_action, nodes_of_thing
 from .walks import Finding, Walks, followed, halves, heaviest_path, total_weights

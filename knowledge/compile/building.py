@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...common.files import PathLike
-from ..facts import Facts
 from ..pack import PARTS, Pack, part_files
+from ..parts.facts import Facts
+from ..parts.storage import Part, write_part
 from ..sources.conceptnet import FactSource, open_facts
 from ..sources.reports import Progress, Report, silently
 from ..sources.wikipedia import open_articles
 from ..sources.workers import Workers
-from ..storage import Part, write_part
 from .conceptnet import compile_facts
 from .esa import DEFINITIONS_CREDIT, compile_esa
 from .manifest import drafting, publish

@@ -1,14 +1,14 @@
-"""Edges from any number of sources, merged into the tables of `knowledge.facts`."""
+"""Edges from any number of sources, merged into the tables of `knowledge.parts.facts`."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from ..facts import Facts
+from ..parts.facts import Facts
+from ..parts.storage import Arrays, Part, pack_integers, pack_strings
 from ..sources.conceptnet import FactSource
 from ..sources.edges import EDGE, RELATIONS, Edges
-from ..storage import Arrays, Part, pack_integers, pack_strings
 from .terms import BulkWordNet, Respeller
 
 _BETWEEN_ACTIONS = ("HasPrerequisite", "HasSubevent", "HasFirstSubevent", "HasLastSubevent")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..facts import Facts
-from ..naming import common_name, fame, share_of_word
-from ..vectors import Vectors
-from ..wordnet import Link, Synset, WordNet
+from ..parts.facts import Facts
+from ..parts.vectors import Vectors
+from ..parts.wordnet import Link, Synset, WordNet
+from ..words.naming import common_name, fame, share_of_word
 
 _MADE_OR_EATEN = ("noun.artifact", "noun.food", "noun.substance")
 _RIDGE = 100.0

@@ -1,4 +1,4 @@
-"""A language model's next-token probabilities, as the word tables of `knowledge.expectations`."""
+"""A language model's next-token probabilities, as the word tables of `knowledge.parts.expectations`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..expectations import LOG_FLOOR, LOG_STEP
-from ..facts import Facts
-from ..spelling import FUNCTION_WORDS
-from ..storage import Arrays, pack_integers, pack_strings
-from ..vectors import Vectors
-from ..wordnet import ADJECTIVE, NOUN, VERB, Synset, WordNet
+from ..parts.expectations import LOG_FLOOR, LOG_STEP
+from ..parts.facts import Facts
+from ..parts.storage import Arrays, pack_integers, pack_strings
+from ..parts.vectors import Vectors
+from ..parts.wordnet import ADJECTIVE, NOUN, VERB, Synset, WordNet
+from ..words.spelling import FUNCTION_WORDS
 from .vectors import as_bytes
 
 WORDS_PER_QUESTION = 2000

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from ..facts import Facts
-from ..storage import Arrays, pack_strings
-from ..vectors import Vectors, unit
+from ..parts.facts import Facts
+from ..parts.storage import Arrays, pack_strings
+from ..parts.vectors import Vectors, unit
 from .vectors import as_bytes
 
 # Every query loads all the vectors, and the full ConceptNet has a million rare words.

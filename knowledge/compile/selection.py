@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..parts.wordnet import WordNet
 from ..sources.articles import Counted, hash_of, words_in
-from ..wordnet import WordNet
 
 MOST_WORD_COUNTS = 30_000_000
 STUB_WORDS = 40

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..facts import Facts
-from ..spelling import plain
-from ..storage import Arrays, pack_strings
-from ..wordnet import WordNet
+from ..parts.facts import Facts
+from ..parts.storage import Arrays, pack_strings
+from ..parts.wordnet import WordNet
+from ..words.spelling import plain
 
 Encoder = Callable[[list[str]], np.ndarray]
 

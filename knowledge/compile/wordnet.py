@@ -1,13 +1,13 @@
-"""WordNet, read through nltk, as the tables of `knowledge.wordnet`."""
+"""WordNet, read through nltk, as the tables of `knowledge.parts.wordnet`."""
 
 import re
 from typing import Any
 
 import numpy as np
 
-from ..spelling import FUNCTION_WORDS, squeezed, words_of
-from ..storage import Arrays, pack_integers, pack_rows, pack_strings
-from ..wordnet import ADJECTIVE, NOUN, VERB, Link
+from ..parts.storage import Arrays, pack_integers, pack_rows, pack_strings
+from ..parts.wordnet import ADJECTIVE, NOUN, VERB, Link
+from ..words.spelling import FUNCTION_WORDS, squeezed, words_of
 
 Reader = Any  # nltk's WordNetCorpusReader, which has no types
 

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..classes import kinds_above
-from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, MERE_PLACES, USED_FOR, concept_named
 from ..pack import Pack
-from ..things import Thing, is_physical
-from ..wordnet import ADJECTIVE, VERB
+from ..parts.wordnet import ADJECTIVE, VERB
+from ..words.classes import kinds_above
+from ..words.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, MERE_PLACES, USED_FOR, concept_named
+from ..words.things import Thing, is_physical
 from .expected import ANSWERED_BY
 from .likeness import expected, likeness_of
 from .stated import said_of, sources_of

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..coefficients import Signals
-from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
-from ..expectations import Question
 from ..pack import Pack
-from ..things import Thing
+from ..parts.expectations import Question
+from ..words.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..words.things import Thing
 from .likeness import Mixture, expected, likeness_of
 from .wording import Concepts
 

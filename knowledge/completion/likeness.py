@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..classes import kinds_above
-from ..expectations import Question
 from ..pack import Pack
-from ..things import Thing, is_physical
-from ..vectors import unit
+from ..parts.expectations import Question
+from ..parts.vectors import unit
+from ..words.classes import kinds_above
+from ..words.things import Thing, is_physical
 
 _NEIGHBOURS = 8
 _NEIGHBOUR_SHARPNESS = 12.0

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import materials, natures
-from ..concepts import HAS_PROPERTY, USED_FOR
-from ..modifiers import is_imitation, is_spoilt
+from ..objects import materials, natures
+from ..objects.modifiers import is_imitation, is_spoilt
 from ..pack import Pack
 from ..scores import Basis
-from ..things import Thing
+from ..words.concepts import HAS_PROPERTY, USED_FOR
+from ..words.things import Thing
 from .wording import Concepts, Wording
 
 # A rule keeps the order of the strengths that it lowers.

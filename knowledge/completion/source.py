@@ -6,12 +6,12 @@ import numpy as np
 
 from ..actions.signals import pattern_path, pattern_signals
 from ..coefficients import AFFINITY, Coefficients, Signals, fitted, logistic
-from ..concepts import IS_A, USED_FOR
-from ..natures import is_hazard
+from ..objects.natures import is_hazard
 from ..pack import Pack
 from ..scores import MOST_FACTS, Basis, Scores, Support
-from ..taxonomy import with_taxonomy
-from ..things import Thing
+from ..words.concepts import IS_A, USED_FOR
+from ..words.taxonomy import with_taxonomy
+from ..words.things import Thing
 from .candidates import candidates_for
 from .expected import expectation_signals
 from .likeness import is_everyday, vectors_of

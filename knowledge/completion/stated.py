@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..classes import kinds_above
 from ..coefficients import Signals
-from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
-from ..facts import Fact
 from ..pack import Pack
-from ..spelling import content_words, plain
+from ..parts.facts import Fact
+from ..parts.wordnet import VERB, Link, Synset
 from ..statements import Statement, facts_of_term, statements_about
-from ..things import Thing
-from ..wordnet import VERB, Link, Synset
+from ..words.classes import kinds_above
+from ..words.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..words.spelling import content_words, plain
+from ..words.things import Thing
 from .wording import Concepts, Wording
 
 _READ_AS = {

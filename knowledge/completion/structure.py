@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..classes import kinds_above
 from ..coefficients import Signals
-from ..concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
-from ..lexicon import verb_of_tool
 from ..pack import Pack
-from ..taxonomy import named_hypernyms
-from ..things import Thing, is_physical
-from ..wordnet import VERB
+from ..parts.wordnet import VERB
+from ..words.classes import kinds_above
+from ..words.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..words.lexicon import verb_of_tool
+from ..words.taxonomy import named_hypernyms
+from ..words.things import Thing, is_physical
 from .likeness import row_of_word, vectors_of
 from .wording import Concepts
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..concepts import AT_LOCATION, HAS_PROPERTY, MERE_PLACES, PART_OF_SPEECH, USED_FOR
 from ..pack import Pack
-from ..spelling import content_words
-from ..wordnet import ADJECTIVE, VERB, Link, Synset
+from ..parts.wordnet import ADJECTIVE, VERB, Link, Synset
+from ..words.concepts import AT_LOCATION, HAS_PROPERTY, MERE_PLACES, PART_OF_SPEECH, USED_FOR
+from ..words.spelling import content_words
 
 _COMMON_SENSES = 3
 # Kin through a rare sense of either word are no kin, and their vectors show it.

@@ -13,9 +13,9 @@ from urllib.parse import quote, urlsplit
 from ...common.errors import FileError
 from ...common.files import atomic_write, read_text
 from ...common.limits import MAX_SEEDS, check_limit
-from ..lexicon import plain_name
-from ..spelling import ARTICLES
-from ..wordnet import SYNSET_NAME, WordNet
+from ..parts.wordnet import SYNSET_NAME, WordNet
+from ..words.lexicon import plain_name
+from ..words.spelling import ARTICLES
 from .conceptnet import FactSource
 from .edges import CONCEPTNET_LICENCE, Assertion, EdgeCollector, Edges
 from .reports import MalformedError, NotWantedError, Progress, Report

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from situated.bln import SituatedError, build, network_for_query
-from situated.bln.learning import frequency, simulate_and_count
+from situated.bln.state.learning import frequency, simulate_and_count
 from situated.scenarios import read_labels
 
 SEEDS = ["frying pan", "pan", "saucepan", "sock", "broom", "knife"]

@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from situated.bln import Network, Observation, SituatedError, build, load
-from situated.bln.beliefs import given_each
-from situated.bln.naming import attribute_named, thing_named
+from situated.bln.asking.beliefs import given_each
+from situated.bln.asking.naming import attribute_named, thing_named
 from situated.cli.main import main
 
 NOTHING_SHARP = "HasProperty(x,Sharp) => !AtLocation(x,Toy_box)"

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from situated.bln import load, read_observations, read_seeds, saving
-from situated.bln.rules import parse_rule
-from situated.bln.scenes import read_hypotheses
+from situated.bln import load, read_observations, read_seeds
+from situated.bln.files import saving
+from situated.bln.ruled.rules import parse_rule
+from situated.bln.tasks.scenes import read_hypotheses
 from situated.common import files, limits
 from situated.common.errors import LimitError
 

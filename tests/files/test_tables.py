@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from situated.bln import SituatedError, read_detections, read_observations
-from situated.bln.rules import parse_rule
-from situated.bln.scenes import read_hypotheses
+from situated.bln.ruled.rules import parse_rule
+from situated.bln.tasks.scenes import read_hypotheses
 from situated.knowledge.actions.pairs import read_pairs
 from situated.scenarios import read_labels
 

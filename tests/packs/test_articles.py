@@ -13,14 +13,14 @@ from situated.common.errors import FileError
 from situated.knowledge import Pack
 from situated.knowledge.compile import selection
 from situated.knowledge.compile.esa import compile_esa
-from situated.knowledge.esa import Esa
+from situated.knowledge.parts.esa import Esa
+from situated.knowledge.parts.storage import Part, write_part
 from situated.knowledge.sources import archives
 from situated.knowledge.sources.articles import Article, count_words, words_in
 from situated.knowledge.sources.markup import prose_of
 from situated.knowledge.sources.reports import silently
 from situated.knowledge.sources.wikipedia import open_articles
 from situated.knowledge.sources.workers import Workers
-from situated.knowledge.storage import Part, write_part
 
 
 def bags(batches):

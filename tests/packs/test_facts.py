@@ -9,13 +9,13 @@ import pytest
 from situated.common.errors import FileError, LimitError
 from situated.knowledge import Pack
 from situated.knowledge.compile.conceptnet import compile_facts
-from situated.knowledge.facts import Fact, Facts
+from situated.knowledge.parts.facts import Fact, Facts
+from situated.knowledge.parts.storage import Part, write_part
 from situated.knowledge.sources import archives
 from situated.knowledge.sources.conceptnet import open_facts
 from situated.knowledge.sources.edges import RELATIONS
 from situated.knowledge.sources.reports import silently
 from situated.knowledge.sources.workers import Workers
-from situated.knowledge.storage import Part, write_part
 
 HEADER = "relation\tstart\tend\tweight\n"
 CLEAN = [Fact("knife", "UsedFor", "cut", 2.5), Fact("crêpe pan", "AtLocation", "stove", 1.0)]

@@ -1,0 +1,1 @@
+"""From seeds to a network's tables, and changing them afterwards."""

@@ -1,0 +1,1 @@
+"""Users' constraints, facts and fragments in a generated network."""

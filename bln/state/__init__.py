@@ -1,0 +1,1 @@
+"""What a network holds: its counts, what it was told, and its pack."""

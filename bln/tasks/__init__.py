@@ -1,0 +1,1 @@
+"""What a robot needs besides a probability: a substitute, a search, a scene."""

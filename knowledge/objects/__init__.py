@@ -1,0 +1,1 @@
+"""What a thing is by its nature, and what can take its place."""

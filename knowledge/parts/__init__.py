@@ -1,0 +1,1 @@
+"""The parts of a pack, as they are stored and read."""

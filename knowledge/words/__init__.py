@@ -1,0 +1,1 @@
+"""From a name to its sense, and to the kinds above it."""
