@@ -1,4 +1,4 @@
-"""A language model's next-token probabilities, as the word tables of `knowledge.parts.expectations`."""
+"""A language model's next-token probabilities, as tables of words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -12,6 +12,7 @@ from ..words.things import Thing, is_physical
 from .expected import ANSWERED_BY
 from .likeness import expected, likeness_of
 from .stated import said_of, sources_of
+from .wording import DWELLINGS
 
 _MOST_EXPECTED = 10
 _MOST_STATED = 12
@@ -65,7 +66,7 @@ def _is_somewhere(name: str, pack: Pack) -> bool:
     """Whether one could go and look there: not in Japan, in a cow or in "a room"."""
     wordnet = pack.wordnet
     senses = wordnet.senses(name) or wordnet.senses(name.split()[-1])
-    if name in MERE_PLACES or not senses or wordnet.is_proper(senses[0]):
+    if name in MERE_PLACES | DWELLINGS or not senses or wordnet.is_proper(senses[0]):
         return False
     categories = [wordnet.category(sense) for sense in senses[:3]]
     return categories[0] not in _NO_PLACES and not _PLACES.isdisjoint(categories)

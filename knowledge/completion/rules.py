@@ -9,7 +9,7 @@ from ..objects import materials, natures
 from ..objects.modifiers import is_imitation, is_spoilt
 from ..pack import Pack
 from ..scores import Basis
-from ..words.concepts import HAS_PROPERTY, USED_FOR
+from ..words.concepts import AT_LOCATION, HAS_PROPERTY, USED_FOR
 from ..words.things import Thing
 from .wording import Concepts, Wording
 
@@ -49,6 +49,14 @@ class _Grid(NamedTuple):
         asked = columns.any()
         return np.array([[asked and of_thing(t, self.pack)] for t in self.things]) & columns
 
+    def strongest(self, others_of: Callable[[Wording], Sequence[str]]) -> np.ndarray:
+        """For each cell, the greatest strength among some other concepts; 0 if it has none."""
+        column_of, found = self.concepts.column_of, np.zeros_like(self.strengths)
+        for column, wording in enumerate(self.concepts.wordings):
+            if others := [column_of[name] for name in others_of(wording) if name in column_of]:
+                found[:, column] = self.strengths[:, others].max(axis=1)
+        return found
+
     def lower(self, cells: np.ndarray, reason: str) -> Ruling:
         return Ruling(cells, self.strengths * _LOWERED, reason)
 
@@ -68,6 +76,8 @@ def rulings(
         yield from _of_natures(grid)
         yield from _of_modifiers(grid)
         yield _of_opposites(grid)
+    elif concepts.relation == AT_LOCATION:
+        yield _of_rooms(grid)
 
 
 def _of_uses(grid: _Grid) -> Iterator[Ruling]:
@@ -117,13 +127,15 @@ def _of_modifiers(grid: _Grid) -> Iterator[Ruling]:
 
 def _of_opposites(grid: _Grid) -> Ruling:
     """Of two opposites, the weaker has only what the stronger leaves."""
-    concepts, strengths = grid.concepts, grid.strengths
-    rival = np.zeros_like(strengths)
-    for column, wording in enumerate(concepts.wordings):
-        if others := [concepts.column_of[n] for n in wording.opposites if n in concepts.column_of]:
-            rival[:, column] = strengths[:, others].max(axis=1)
+    strengths, rival = grid.strengths, grid.strongest(lambda wording: wording.opposites)
     cells = (rival > strengths) & (rival >= 0.5)
     return Ruling(cells, strengths * (1 - rival), "its opposite is likelier")
+
+
+def _of_rooms(grid: _Grid) -> Ruling:
+    """Nobody says that a fork is kept in a house, but what is in its kitchen is."""
+    inside = grid.strongest(lambda wording: wording.rooms)
+    return Ruling((inside > grid.strengths) & (inside >= 0.5), inside, "it is in one of its rooms")
 
 
 def _is_vessel_that_burns(thing: Thing, pack: Pack) -> bool:

@@ -14,6 +14,7 @@ from ..words.spelling import content_words
 _COMMON_SENSES = 3
 # Kin through a rare sense of either word are no kin, and their vectors show it.
 _KIN_LIKENESS, _SYNONYM_LIKENESS = 0.3, 0.6
+DWELLINGS = frozenset({"apartment", "dwelling", "home", "house"})
 _NEGATING_PREFIXES = ("non ", "not ", "non", "un", "in", "im")
 
 
@@ -27,6 +28,7 @@ class Wording(NamedTuple):
     narrower: frozenset[str]
     broader: frozenset[str]
     opposites: tuple[str, ...]
+    rooms: tuple[str, ...]
 
 
 class Concepts:
@@ -42,7 +44,7 @@ class Concepts:
     def with_rivals(relation: str, names: tuple[str, ...], pack: Pack) -> "Concepts":
         """These concepts, and after them those that the rules compare them with."""
         wordings = [wording_of(relation, name, pack) for name in names]
-        rivals = {name for wording in wordings for name in wording.opposites}
+        rivals = {name for wording in wordings for name in wording.opposites + wording.rooms}
         return Concepts(relation, [*names, *sorted(rivals.difference(names))], pack)
 
     def __len__(self) -> int:
@@ -101,6 +103,7 @@ def wording_of(relation: str, name: str, pack: Pack) -> Wording:
         narrower=alike(senses + linked(Link.HYPONYM, Link.SIMILAR), _KIN_LIKENESS),
         broader=alike(linked(Link.HYPERNYM), _KIN_LIKENESS),
         opposites=_opposites(name, pack) if relation == HAS_PROPERTY else (),
+        rooms=_rooms(name, pack) if relation == AT_LOCATION else (),
     )
 
 
@@ -119,6 +122,14 @@ def negated(name: str, pack: Pack) -> str | None:
         if senses and (opposed.intersection(own) or prefix in ("non", "un")):
             return base
     return None
+
+
+def _rooms(place: str, pack: Pack) -> tuple[str, ...]:
+    """If the place is a dwelling, the rooms that WordNet gives one, and its storage."""
+    if place not in DWELLINGS:
+        return ()
+    parts = pack.wordnet.linked(pack.wordnet.senses("dwelling")[0], Link.PART)
+    return (*(pack.wordnet.synonyms(part)[0] for part in parts), "basement", "closet", "garage")
 
 
 def _opposites(name: str, pack: Pack) -> tuple[str, ...]:

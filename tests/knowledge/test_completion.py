@@ -35,6 +35,11 @@ def test_a_lookalike_is_refused_where_the_real_thing_is_accepted(relation, conce
     assert strengths[0] > 0.5 > strengths[1]
 
 
+def test_what_is_in_a_room_is_in_the_house():
+    house, kitchen = scores("AtLocation", ["fork", "whale"], ["house", "kitchen"]).strengths.T
+    assert house[0] >= kitchen[0] > 0.5 > house[1]
+
+
 def test_containment_has_a_direction():
     strengths = scores("AtLocation", ["coat", "closet"], ["closet", "coat"]).strengths
     assert strengths[0, 0] > 0.5 > strengths[1, 1]
