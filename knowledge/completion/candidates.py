@@ -50,10 +50,14 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
         suggested = [pack.wordnet.synonyms(synset)[0] for synset in above]
     else:
         suggested = _expected(thing, relation, pack)
+    if relation == USED_FOR:  # A sewing machine sews.
+        name = pack.wordnet.synonyms(thing.synset)[0]
+        gerunds = [word for word in [*thing.modifiers, *name.split()[:-1]] if word.endswith("ing")]
+        suggested += [verb for word in gerunds for verb in pack.wordnet.bases(word, VERB)][:1]
     stated = _stated(thing, relation, pack)
     names = {concept_named(relation, name, pack) for name in suggested + stated}
     if relation == USED_FOR:
-        return sorted(name for name in names - _LIGHT_VERBS if _mostly(name, VERB, pack))
+        return sorted(names - _LIGHT_VERBS)
     if relation == HAS_PROPERTY:
         return sorted(name for name in names if not _is_praise(name, pack))
     if relation == AT_LOCATION:
@@ -115,7 +119,7 @@ def _is_clean(name: str, relation: str, pack: Pack) -> bool:
     if mentions < _LEAST_MENTIONS[relation]:
         return False
     if relation == USED_FOR:
-        return name.isalpha() and bool(wordnet.senses(name, VERB))
+        return name.isalpha() and bool(wordnet.senses(name, VERB)) and _mostly(name, VERB, pack)
     # Real compounds only: WordNet's own, or two names of things, as in "kitchen cabinet".
     words = [name] if wordnet.senses(name) or relation == IS_A else name.split()
     return len(words) <= 2 and all(
