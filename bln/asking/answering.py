@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +13,15 @@ from ..ruled.ruled_beliefs import rests_on_rules
 from ..ruled.ruling import Ruling
 from ..state.situation import Situation
 from ..state.tables import Attribute
-from ..template import Atom, Literal, ground
-from .beliefs import believed, members, priors_of
+from ..template import Atom, Grounding, Literal, ground
+from .beliefs import believed, given_each, members, priors_of
 from .fragments import atom_of, kind_atom, model_for
 from .questions import Claim, Question
 
 Detected = Mapping[str, Mapping[Thing, float]]
 """By object, the probability that a detector gives each value of `Kind`."""
+
+_OF_SAMPLERS = {"seed", "time_budget"}
 
 
 class Answer(NamedTuple):
@@ -88,25 +90,36 @@ class GroundQuestion:
     ) -> None:
         self.situation = situation
         self.question = question
-        self._detected = detected = detected or {}
-        objects = question.objects
-        may_be_other = keeps_every_kind or not all(question.kind_of(name) for name in objects)
-        self.states = _possible_kinds(situation, question, detected, may_be_other)
-        subjects = (claim.subject for claim in question.claims)
+        self._detected = detected or {}
+        kinds_given = all(question.kind_of(name) for name in question.objects)
+        self._may_be_other = keeps_every_kind or not kinds_given
+        self.states = _possible_kinds(situation, question, self._detected, self._may_be_other)
         self._ids: dict[str, str] = {}
         self.ruling: Ruling | None = None
         if situation.experience.rules:
             self._ids = _ids_meant(situation, question)
             self.ruling = Ruling(situation, self._ids.values())
             self.states = list(dict.fromkeys([*self.states, *self.ruling.states]))
-            model = self.ruling.model(self.states, subjects, may_be_other)
-        else:
-            model = model_for(situation, self.states, subjects, may_be_other)
-        self.evidence = [self._literal(claim) for claim in question.evidence]
-        self._targets = [tuple(map(self._literal, target)) for _, target in question.targets]
-        atoms = [*map(self._kind, objects), *(literal.atom for literal in self.evidence)]
-        self.grounding = ground(model, atoms, targets=self._targets)
-        self._soft = {self._kind(name): self._likelihoods(name) for name in detected}
+
+    @cached_property
+    def evidence(self) -> list[Literal]:
+        return [self._literal(claim) for claim in self.question.evidence]
+
+    @cached_property
+    def grounding(self) -> Grounding:
+        subjects = (claim.subject for claim in self.question.claims)
+        model_of = partial(model_for, self.situation) if self.ruling is None else self.ruling.model
+        atoms = [*map(self._kind, self.question.objects), *(fact.atom for fact in self.evidence)]
+        model = model_of(self.states, subjects, self._may_be_other)
+        return ground(model, atoms, targets=self._targets)
+
+    @cached_property
+    def _targets(self) -> list[tuple[Literal, ...]]:
+        return [tuple(map(self._literal, target)) for _, target in self.question.targets]
+
+    @cached_property
+    def _soft(self) -> dict[Atom, np.ndarray]:
+        return {self._kind(name): self._likelihoods(name) for name in self._detected}
 
     def entity(self, name: str) -> str:
         """What the ground network calls an object of the question."""
@@ -121,10 +134,18 @@ class GroundQuestion:
         """With the default options, whose fixed seed makes it the same each time."""
         return self.answer(seed=0)
 
-    def answer(self, **options: Any) -> Result:
-        """`options` are those of `situated.inference.infer`."""
+    def answer(self, method: str = "auto", samples: int | None = None, **options: Any) -> Result:
+        """The arguments are those of `situated.inference.infer`."""
+        is_usual = method == "auto" and samples is None and options.keys() <= _OF_SAMPLERS
+        if is_usual and (answers := self._read_off()):
+            return self._result(answers, "exact", 0)
         found = self.grounding.ask(
-            self._targets, self.evidence, soft_evidence=self._soft, **options
+            self._targets,
+            self.evidence,
+            soft_evidence=self._soft,
+            method=method,
+            samples=samples,
+            **options,
         )
         answers = [
             Answer(atom, name, probability, stderr, basis)
@@ -136,9 +157,32 @@ class GroundQuestion:
             after = np.array([answer.probability for answer in answers])
             for at in np.flatnonzero(rests_on_rules(self._unruled_probabilities, after)).tolist():
                 answers[at] = answers[at]._replace(basis=str(Basis.STATED))
+        return self._result(answers, found.method, found.samples)
+
+    def _read_off(self) -> list[Answer]:
+        """Attributes given one kind, the commonest question, need no ground network. Else none."""
+        question = self.question
+        claims = [target[0] for _, target in question.targets if len(target) == 1]
+        attributes = [claim.subject for claim in claims if isinstance(claim.subject, Attribute)]
+        is_forward = len(question.evidence) == len(question.objects) == 1 and not self._may_be_other
+        if (
+            self.ruling
+            or self._detected
+            or not is_forward
+            or len(attributes) < len(question.targets)
+        ):
+            return []
+        cells = given_each(self.situation, question.kind_of(question.objects[0]), attributes)
+        rows = zip(claims, cells.probabilities[0].tolist(), cells.bases[0].tolist(), strict=True)
+        return [
+            Answer(str(claim), claim.name, p if claim.value else 1 - p, 0.0, str(Basis(basis)))
+            for claim, p, basis in rows
+        ]
+
+    def _result(self, answers: list[Answer], method: str, samples: int) -> Result:
         if self.question.is_open:
             answers.sort(key=lambda answer: -answer.probability)
-        return Result(tuple(answers), found.method, found.samples)
+        return Result(tuple(answers), method, samples)
 
     def likeliest_kinds(self, name: str) -> list[tuple[Thing, float]]:
         """An object's most specific kind given the evidence, the likeliest first."""

@@ -96,7 +96,11 @@ def given_each(
     states, shares = specific_kinds(situation, kinds)
     cells = cells_of(situation, states, attributes)
     row_of = {state: row for row, state in enumerate(states)}
-    return Cells(shares @ cells.probabilities, cells.bases[[row_of[kind] for kind in kinds]])
+    rows, columns = np.nonzero(shares)
+    # Summed in order, so that a cell is the same to the last bit whatever is asked beside it.
+    probabilities = np.zeros((len(kinds), len(attributes)))
+    np.add.at(probabilities, rows, shares[rows, columns, None] * cells.probabilities[columns])
+    return Cells(probabilities, cells.bases[[row_of[kind] for kind in kinds]])
 
 
 def specific_kinds(situation: Situation, kinds: Sequence[Thing]) -> tuple[list[Thing], np.ndarray]:

@@ -74,6 +74,16 @@ def test_samplers_agree_with_exact_inference(scenario, seed, use, place, method)
         assert {a.atom: a.probability for a in sampled} == pytest.approx(exact, abs=0.02)
 
 
+@pytest.mark.parametrize("kind", ["Sock", "Pan", "Implement", "Red_wok"])
+@pytest.mark.parametrize("target", ["UsedFor(x,*)", "!AtLocation(x,Attic)"])
+def test_reading_off_the_tables_gives_what_elimination_does(network, kind, target):
+    query = f"P({target} | IsA(x,{kind}))"
+    taught = network.observe("IsA(x,Saucepan), UsedFor(x,Cook)")
+    read, inferred = (sorted(taught.query(query, method)) for method in ("auto", "exact"))
+    assert [a.probability for a in read] == pytest.approx([a.probability for a in inferred])
+    assert [(*a[:2], a.basis) for a in read] == [(*a[:2], a.basis) for a in inferred]
+
+
 def test_answers_obey_bayes_rule(network):
     def p(text):
         return network.query(f"P({text})").probability
