@@ -12,7 +12,7 @@ import numpy as np
 
 from .pack import Pack
 from .parts.facts import Fact
-from .parts.wordnet import VERB, Synset
+from .parts.wordnet import Synset
 from .words.senses import prior_log_odds, sense_vectors
 
 Relations = tuple[str, ...]
@@ -34,8 +34,7 @@ class Statement(NamedTuple):
 
 def facts_of_term(term: str, relations: Relations, pack: Pack) -> list[Fact]:
     if not pack.facts.count_about(term) and (" " in term or term.endswith("s")):
-        # ConceptNet 4 files "clothes" under "clothe", and "cutting board" under "cut board".
-        term = " ".join(next(pack.wordnet.bases(word, VERB), word) for word in term.split())
+        term = pack.wordnet.as_verbs(term)
     return pack.facts.about(term, relations)
 
 

@@ -112,7 +112,7 @@ def substitution_examples(pack: Pack, profile: Profile) -> Examples:
     predictor = Predictor(pack, profile._replace(lists_attributes=False))
     examples = []
     cases = [(name, c) for name in CASES for c in read_labels(LABELS / f"{name}.tsv").cases]
-    for number, (source, case) in enumerate(cases):
+    for source, case in cases:
         network = predictor.network([case.missing, *case.available], None)
         try:
             job = job_of(network.situation, case.missing, case.purpose)
@@ -125,7 +125,7 @@ def substitution_examples(pack: Pack, profile: Profile) -> Examples:
             columns = {s: np.broadcast_to(values, len(things)) for s, values in signals.items()}
             for at, name in enumerate(things):
                 own = {signal: values[at] for signal, values in columns.items()}
-                examples.append(Example(own, name in case.acceptable, case.missing, source, number))
+                examples.append(Example(own, name in case.acceptable, case.missing, source))
     return Examples.of(examples)
 
 

@@ -83,7 +83,7 @@ def asserted(relations: Sequence[str], pack: Pack) -> tuple[np.ndarray, np.ndarr
             wanted |= facts.relations == number
     chosen = np.flatnonzero(wanted)
     chosen = chosen[facts.weights[chosen] > 0]
-    return np.searchsorted(facts.ends.starts, chosen, side="right") - 1, facts.ends.values[chosen]
+    return facts.starts_of(chosen), facts.ends.values[chosen]
 
 
 @lru_cache(maxsize=32)

@@ -23,9 +23,7 @@ def node_named(name: str, pack: Pack) -> int | None:
     terms = pack.facts.terms
     if (node := position(terms, name)) is not None:
         return node
-    # ConceptNet 4 has "scissor" and "fry pan".
-    roots = (next(pack.wordnet.bases(word, VERB), word) for word in name.split())
-    return position(terms, " ".join(roots))
+    return position(terms, pack.wordnet.as_verbs(name))
 
 
 @lru_cache(maxsize=20_000)

@@ -78,8 +78,7 @@ def _is_somewhere(name: str, pack: Pack) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _is_praise(name: str, pack: Pack) -> bool:
-    vectors = pack.vectors.of([name, *_PRAISE])
-    return bool((vectors[1:] @ vectors[0]).max() >= _LIKE_PRAISE)
+    return pack.vectors.closeness(name, _PRAISE) >= _LIKE_PRAISE
 
 
 def _expected(thing: Thing, relation: str, pack: Pack) -> list[str]:

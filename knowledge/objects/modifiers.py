@@ -69,8 +69,7 @@ def _in_cluster(word: str, members: tuple[str, ...], pack: Pack) -> bool:
     senses = pack.wordnet.senses(word, ADJECTIVE)
     if not senses:
         return False
-    vectors = pack.vectors.of([word, *members])
-    likeness = (vectors[1:] @ vectors[0]).max()
+    likeness = pack.vectors.closeness(word, members)
     return likeness >= _LIKE_A_MEMBER or not _cluster(members, pack).isdisjoint(senses[:2])
 
 

@@ -91,8 +91,7 @@ def is_vessel(thing: Thing, pack: Pack) -> bool:
 @lru_cache(maxsize=20_000)
 def is_hazard(name: str, pack: Pack) -> bool:
     """Whether a property is a danger, such as `toxic`, which silence must never rule out."""
-    vectors = pack.vectors.of([name, *_HAZARDS])
-    return bool((vectors[1:] @ vectors[0]).max() >= _LIKE_A_HAZARD)
+    return pack.vectors.closeness(name, _HAZARDS) >= _LIKE_A_HAZARD
 
 
 def is_about_meals(verb: str, pack: Pack) -> bool:

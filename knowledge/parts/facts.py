@@ -82,10 +82,14 @@ class Facts:
         uses = zip(self.terms[span], counts.tolist(), strict=True)
         return {use[len(verb) + 1 :]: count for use, count in uses if count}
 
+    def starts_of(self, edges: np.ndarray) -> np.ndarray:
+        """`starts[edges]`, without making the whole column."""
+        return np.searchsorted(self.ends.starts, edges, side="right") - 1
+
     def pointing_at(self, term: str, relations: Iterable[str]) -> list[Fact]:
         """The asserted edges of some relations that end at `term`."""
         edges = np.flatnonzero(self.ends.values == position(self.terms, term))
-        starts = np.searchsorted(self.ends.starts, edges, side="right") - 1
+        starts = self.starts_of(edges)
         facts = (
             Fact(self.terms[start], self.relation_names[self.relations[edge]], term, float(weight))
             for start, edge, weight in zip(starts, edges, self.weights[edges], strict=True)

@@ -43,6 +43,11 @@ class Vectors:
             vectors[lacking] = self._means([self._rows(phrases[at]) for at in lacking])
         return vectors
 
+    def closeness(self, phrase: str, others: Sequence[str]) -> float:
+        """The cosine of a phrase with whichever of `others` is most like it."""
+        vectors = self.of([phrase, *others])
+        return float((vectors[1:] @ vectors[0]).max())
+
     def of_senses(self, synsets: Sequence[Synset], without: str | None = None) -> np.ndarray:
         """A unit vector for each sense, from its synonyms, its definition and its hypernyms.
 

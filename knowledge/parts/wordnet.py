@@ -157,6 +157,13 @@ class WordNet:
         """A noun's singular, even if its plural is a lemma too; any other word as it is."""
         return next(self.bases(word), word)
 
+    def as_verbs(self, phrase: str) -> str:
+        """Each word that could be a verb's inflection as that verb, as ConceptNet 4 files things.
+
+        It has "clothes" under "clothe", and "cutting board" under "cut board".
+        """
+        return " ".join(next(self.bases(word, VERB), word) for word in phrase.split())
+
     def spelling(self, lemma: str) -> str:
         """How WordNet spaces a lemma: `bath tub` is `bathtub`."""
         return plain(self.lemmas[self._spellings(lemma)[0]])
