@@ -1,7 +1,7 @@
 """Ground discrete Bayesian networks, and exact and sampled inference on them."""
 
 from .cpfs import CPF, And, Deterministic, NoisyOr, Or, SparseTable, Table
-from .engine import infer
+from .engine import infer, warm_up
 from .errors import (
     ConvergenceError,
     CycleError,
@@ -11,9 +11,9 @@ from .errors import (
     UnknownStateError,
     UnknownVariableError,
 )
-from .network import BOOLEAN, GroundNetwork, Node
+from .network import GroundNetwork
+from .node import BOOLEAN, Node
 from .posterior import Posterior
-from .runtime import warm_up
 
 __all__ = [
     "BOOLEAN",

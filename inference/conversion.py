@@ -1,6 +1,7 @@
 """To and from pgmpy's networks."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from .cpfs import Table
 from .errors import NetworkError
 from .graph import full_table
-from .network import GroundNetwork, Node
+from .node import Node
 
 # pgmpy accepts rows that sum to within this of 1, since its files round their numbers.
 _PGMPY_ROW_SUM_TOLERANCE = 0.01
@@ -45,16 +46,16 @@ def _node(cpd: Any, cpds: dict[Any, Any]) -> Node:
     return Node(str(name), states, tuple(map(str, parents)), Table(table / sums))
 
 
-def network_to_pgmpy(network: GroundNetwork) -> Any:
+def nodes_to_pgmpy(nodes: Mapping[str, Node]) -> Any:
     try:
         from pgmpy.factors.discrete import TabularCPD
         from pgmpy.models import DiscreteBayesianNetwork
     except ImportError as error:
         raise MissingExtraError("conversion to pgmpy", "pgmpy") from error
     model = DiscreteBayesianNetwork()
-    model.add_nodes_from(network)
-    for node in network.nodes:
-        states = {name: list(network[name].states) for name in (*node.parents, node.name)}
+    model.add_nodes_from(nodes)
+    for node in nodes.values():
+        states = {name: list(nodes[name].states) for name in (*node.parents, node.name)}
         *parent_sizes, size = map(len, states.values())
         entries = math.prod(parent_sizes, start=size)
         check_limit(f"entries in the full table of {node.name}", entries, MAX_EXPANDED_ENTRIES)

@@ -77,6 +77,14 @@ def infer(
     return Posterior(network, variables, seen.hard, marginals)
 
 
+def warm_up() -> None:
+    """Load every kernel now, compiling it if need be, so that no later query waits for that.
+
+    Once the kernels are loaded, repeated exact queries use them too, and are faster for it.
+    """
+    from . import exact_kernel, gibbs_kernel, sampler_kernels  # noqa: F401
+
+
 def _solve_exactly(network: GroundNetwork, query: Query, time_budget: float) -> Marginals:
     try:
         return network.exact.solve(query, time_budget)
@@ -114,8 +122,8 @@ def _solve_by_any_method(network: GroundNetwork, query: Query, time_budget: floa
 def _sample(network: GroundNetwork, query: Query, method: str) -> Marginals:
     # The samplers are imported here because they load numba.
     with query.deadline.paused():
+        from .importance_sampler import likelihood_weighting, sample_independently
         from .proposals import InformedProposal
-        from .weighting import likelihood_weighting, sample_independently
     graph, evidence = network.graph, query.evidence
     if method == "lw":
         return likelihood_weighting(graph, query)

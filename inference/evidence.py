@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from ..common.errors import InputError
 from .cpfs import Floats
-from .network import GroundNetwork, Node
+from .network import GroundNetwork
+from .node import Node
 from .query import Evidence
 
 Likelihoods = Mapping[str, float] | ArrayLike

@@ -12,7 +12,7 @@ from ..common.limits import MAX_EXACT_BYTES
 from .cpfs import Floats
 from .errors import IntractableError
 from .exact_numpy import NumpyRunner
-from .exact_planning import TooWideError, plan
+from .exact_planner import TooWideError, plan
 from .exact_program import Program
 from .graph import Graph
 from .query import Evidence, Marginals, Query

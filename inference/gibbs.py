@@ -17,9 +17,9 @@ from .graph import Graph
 from .logspace import LogFactor
 from .query import Marginals, Query, ZeroProbabilityError
 from .runtime import thread_map
-from .sampling import STREAMS, Estimate, Sampler, estimate, out_of_time
-from .sampling_kernels import Array
-from .sampling_script import Script
+from .sampler import STREAMS, Estimate, Sampler, estimate, out_of_time
+from .sampler_kernels import Array
+from .sampler_script import Script
 
 _FIRST_CLIQUE = 32
 _LARGEST_CLIQUE = 8192

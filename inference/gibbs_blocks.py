@@ -12,13 +12,13 @@ from itertools import accumulate
 import numpy as np
 
 from .cpfs import Floats, Integers
+from .elimination_order import smallest_clique_order
 from .gibbs_kernel import run_chain
 from .graph import Graph, Scope, strides
 from .logspace import LogFactor
-from .ordering import smallest_clique_order
 from .query import Deadline
 from .runtime import integer_rows
-from .sampling_kernels import Array
+from .sampler_kernels import Array
 
 # Stands in for the logarithm of zero. A chain that starts in an impossible state then moves to
 # states that break fewer constraints, and once it breaks none it never does again.

@@ -6,7 +6,7 @@ import numpy as np
 
 from .cpfs import Floats, Integers
 from .runtime import kernel
-from .sampling_kernels import Array, random_word
+from .sampler_kernels import Array, random_word
 
 
 @kernel(

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .elimination_order import improve_order, smallest_clique_order
 from .graph import Graph, Scope
 from .logspace import LogFactor, log_product, log_ratio, log_sum, observed_factors
-from .ordering import improve_order, smallest_clique_order
 from .query import Evidence, Query, ZeroProbabilityError
-from .sampling import out_of_time
-from .sampling_script import Script
+from .sampler import out_of_time
+from .sampler_script import Script
 
 # An informed proposal holds about this many entries, plus a multiple of those of the core's tables.
 _INFORMED_ENTRIES = 3_000_000

@@ -37,14 +37,6 @@ def integer_rows(rows: Sequence[Sequence[int]], width: int) -> Integers:
     return np.array(rows, np.int64).reshape(-1, width)
 
 
-def warm_up() -> None:
-    """Load every kernel now, compiling it if need be, so that no later query waits for that.
-
-    Once the kernels are loaded, repeated exact queries use them too, and are faster for it.
-    """
-    from . import exact_kernel, gibbs_kernel, sampling_kernels  # noqa: F401
-
-
 @contextmanager
 def thread_map(threads: int | None) -> Iterator[Callable[..., Iterator[Any]]]:
     """A `map` that uses `threads` threads, or one for each core that the process may use."""

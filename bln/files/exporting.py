@@ -7,7 +7,7 @@ from ...knowledge import AT_LOCATION, Thing, constant
 from ..asking.answering import GroundQuestion
 from ..asking.fragments import OTHER, Subject, atom_of, state_of
 from ..asking.questions import Claim, Question, understand
-from ..probcog.exporting import Exported, write_xmlbif
+from ..probcog.export import Exported, write_xmlbif
 from ..state.experience import display_name
 from ..state.situation import Situation
 from ..state.tables import Attribute

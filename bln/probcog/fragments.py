@@ -37,7 +37,7 @@ from ..template.draft import check_parts
 from ..template.errors import listing
 from ..template.formulas import Equal
 from .declarations import Declarations
-from .spelling import respelt, value_named, variables_in
+from .names import respelt, value_named, variables_in
 from .variables import Floats, Variable, located, shape_of, table_of
 
 _MARKED = re.compile(r"(?P<mark>[+#]*|=?OR:|AVG:)\s*(?P<atom>[^+#|:][^|:]*?)\s*(?:\|[\w\s,]*)?")

@@ -10,13 +10,13 @@ from ...common.arguments import tuple_of
 from ...common.files import PathLike
 from ...inference import IntractableError
 from ..template import (
-    Answer,
     Atom,
     Constraint,
     Database,
     Equal,
     Formula,
     Grounding,
+    GroundingResult,
     Literal,
     Model,
     UndeclaredError,
@@ -27,8 +27,8 @@ from ..template import (
 )
 from ..template.errors import listing
 from ..template.grounder import universe_of
-from .exporting import Exported, write_xmlbif
-from .spelling import respelt, value_named, variables_in
+from .export import Exported, write_xmlbif
+from .names import respelt, value_named, variables_in
 
 _SECONDS_FOR_CHECK = 3.0
 
@@ -71,7 +71,7 @@ class Problem:
         found = {labels.get(str(atom), str(atom)): posterior[str(atom)] for atom in atoms}
         return Marginals(found, posterior.method, posterior.samples)
 
-    def query(self, text: str, **options: Any) -> Answer:
+    def query(self, text: str, **options: Any) -> GroundingResult:
         """Answer `P(A, B | C)`. Its evidence is added to the problem's own."""
         query = parse_query(text, bare_names=True)
         problem = self.with_evidence(Database(query.evidence))

@@ -1,7 +1,5 @@
 """Bayesian Logic Networks: the model, its grammar and its grounding. It knows no words."""
 
-from .asking import ask
-from .counting import Learnt, learn
 from .declarations import Function
 from .errors import (
     CyclicGroundingError,
@@ -32,15 +30,16 @@ from .formulas import (
     map_leaves,
 )
 from .grounder import ground
-from .grounding import Answer, Estimate, Grounding
+from .grounding import Estimate, Grounding, GroundingResult
+from .learner import Learnt, learn
 from .model import Model
-from .parsing import parse_database, parse_formula, parse_formulas, parse_literals, parse_query
+from .parser import parse_database, parse_formula, parse_formulas, parse_literals, parse_query
+from .queries import ask
 from .statements import Constraint, Database, Definition, Fragment
 from .worlds import World
 
 __all__ = [
     "And",
-    "Answer",
     "Atom",
     "Constraint",
     "CyclicGroundingError",
@@ -55,6 +54,7 @@ __all__ = [
     "Fragment",
     "Function",
     "Grounding",
+    "GroundingResult",
     "Iff",
     "Implies",
     "Learnt",

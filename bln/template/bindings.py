@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
-from .checking import Domains, Template
+from .checker import Domains, Template
 from .declarations import Entities
 from .formulas import Atom
 

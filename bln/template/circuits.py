@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...inference import BOOLEAN, And, Deterministic, Or, Table
 from .bindings import Binding, Universe, substitute
-from .checking import Condition, Equivalence, Junction, Leaf
+from .checker import Condition, Equivalence, Junction, Leaf
 from .draft import Draft, Family
 from .errors import ModelError
 from .formulas import FALSE, TRUE, Atom, Equal, Literal

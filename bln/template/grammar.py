@@ -1,4 +1,4 @@
-"""The one grammar of queries, evidence and constraints. `parsing` imports it on first use."""
+"""The one grammar of queries, evidence and constraints. `parser` imports it on first use."""
 
 import json
 import re

@@ -6,9 +6,9 @@ from functools import cached_property
 from ...common.arguments import checked, tuple_of
 from ...inference import BOOLEAN, CycleError, GroundNetwork, Table
 from .bindings import Binding, Universe, substitute
-from .checking import Domains, Leaf, Requirement, Template
+from .checker import Domains, Leaf, Requirement, Template
 from .circuits import Circuits, KnownTruths, family_of, ground_literal
-from .combining import COMBINING_RULES, Child
+from .combining_rules import COMBINING_RULES, Child
 from .declarations import function_of
 from .draft import Draft, Family, check_parts
 from .errors import CyclicGroundingError, ModelError, NoFragmentError, UnsatisfiableError

@@ -40,7 +40,7 @@ class Estimate(NamedTuple):
     stderr: float
 
 
-class Answer(NamedTuple):
+class GroundingResult(NamedTuple):
     """An estimate for each target, in order, and the posterior that they were read from."""
 
     estimates: tuple[Estimate, ...]
@@ -59,7 +59,7 @@ class Answer(NamedTuple):
         return self.posterior.probabilities(str(atom))
 
 
-def checked_question(
+def checked_arguments(
     targets: Iterable[Sequence[Literal]],
     evidence: Iterable[Literal],
     soft_evidence: SoftEvidence | None,
@@ -98,13 +98,13 @@ class Grounding:
         soft_evidence: SoftEvidence | None = None,
         distributions: Iterable[Atom] = (),
         **options: Any,
-    ) -> Answer:
+    ) -> GroundingResult:
         """The probability of each conjunction in `targets`, given the evidence.
 
         `soft_evidence` gives atoms a likelihood for each value. `distributions` names atoms whose
         whole posterior is wanted. `options` are those of `infer`, such as `method` and `seed`.
         """
-        targets, evidence, soft_evidence, distributions = checked_question(
+        targets, evidence, soft_evidence, distributions = checked_arguments(
             targets, evidence, soft_evidence, distributions
         )
         given = self._by_node(evidence)
@@ -126,7 +126,7 @@ class Grounding:
             Estimate(posterior.probabilities(name).item(state), posterior.stderr(name).item(state))
             for name, state in places
         ]
-        return Answer(tuple(estimates), posterior)
+        return GroundingResult(tuple(estimates), posterior)
 
     def _node(self, atom: Atom) -> str:
         if atom not in self.names:

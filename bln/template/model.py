@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ...common.arguments import checked, mapping_of, tuple_of
 from ...inference import BOOLEAN
-from .checking import Checker, Requirement, Template
-from .combining import COMBINING_RULES
+from .checker import Checker, Requirement, Template
+from .combining_rules import COMBINING_RULES
 from .declarations import Entities, Function, as_names, function_of
 from .errors import ModelError, UndeclaredError, WrongTypeError, listing
 from .formulas import Atom, Literal

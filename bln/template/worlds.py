@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from ...inference import BOOLEAN
-from .checking import Condition, Domains, Equivalence, Junction
+from .checker import Condition, Domains, Equivalence, Junction
 from .declarations import Function
 from .errors import CyclicGroundingError, EvidenceError, WrongTypeError
 from .formulas import Atom, Equal, Literal

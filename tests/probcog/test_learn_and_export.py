@@ -7,7 +7,7 @@ import pytest
 
 from situated.bln import build
 from situated.bln.probcog import read_problem
-from situated.bln.probcog.exporting import write_xmlbif
+from situated.bln.probcog.export import write_xmlbif
 from situated.common.errors import LimitError
 from situated.inference import BOOLEAN, And, GroundNetwork, Node, NoisyOr, Or, SparseTable, Table
 

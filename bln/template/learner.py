@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...common.arguments import checked
 from ...common.errors import InputError
 from ...inference import Table
-from .checking import Template
+from .checker import Template
 from .model import Model
 from .statements import Database, Definition, Fragment
 from .worlds import World, states_of

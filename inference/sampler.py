@@ -13,8 +13,8 @@ from .cpfs import Floats
 from .errors import ConvergenceError
 from .query import Marginals, Query, Rows, spans
 from .runtime import integer_rows, thread_map
-from .sampling_kernels import BLOCK, FULL_WEIGHT, Array, run_blocks
-from .sampling_script import Script
+from .sampler_kernels import BLOCK, FULL_WEIGHT, Array, run_blocks
+from .sampler_script import Script
 
 STREAMS = 32
 # A marginal counts as within the tolerance when this many standard errors are.

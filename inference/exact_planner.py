@@ -9,9 +9,9 @@ import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from .elimination_order import Order, improve_order, smallest_clique_order
 from .exact_program import Elimination, Program
 from .graph import Graph
-from .ordering import Order, improve_order, smallest_clique_order
 
 # No plan with more clique entries than this fits in memory.
 _HOPELESS_COST = 2e10

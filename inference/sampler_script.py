@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..common.limits import MAX_SAMPLED_STATES, check_limit
-from . import sampling_kernels as kernels
+from . import sampler_kernels as kernels
 from .cpfs import Floats, Integers
 from .graph import Graph, Scope, strides
 from .logspace import LogFactor
 from .query import Evidence
 from .runtime import integer_rows
-from .sampling_kernels import Array
+from .sampler_kernels import Array
 
 Span = tuple[int, int]  # The start and length of a table.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from .formulas import Atom, Literal
 from .grounder import ground
-from .grounding import Answer, SoftEvidence, checked_question
+from .grounding import GroundingResult, SoftEvidence, checked_arguments
 from .model import Model
 
 
@@ -18,9 +18,9 @@ def ask(
     distributions: Iterable[Atom] = (),
     objects: Mapping[str, Iterable[str]] | None = None,
     **options: Any,
-) -> Answer:
+) -> GroundingResult:
     """Ground just what the query needs, and answer it: see `ground` and `Grounding.ask`."""
-    targets, evidence, soft_evidence, distributions = checked_question(
+    targets, evidence, soft_evidence, distributions = checked_arguments(
         targets, evidence, soft_evidence, distributions
     )
     atoms = [*(literal.atom for literal in evidence), *soft_evidence, *distributions]

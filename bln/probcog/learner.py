@@ -11,8 +11,8 @@ from ...common.files import PathLike, read_text
 from ...inference import Table
 from ..template import Database, Fragment, Literal, Model, World, learn, parse_database
 from .declarations import parse_declarations
-from .reading import Structure, read_structure
-from .spelling import value_named
+from .names import value_named
+from .reader import Structure, read_structure
 from .variables import Floats, located, shape_of
 
 

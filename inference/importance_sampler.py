@@ -10,8 +10,8 @@ from .errors import ConvergenceError
 from .graph import Graph
 from .proposals import InformedProposal, prior_proposal
 from .query import Marginals, Query, ZeroProbabilityError
-from .sampling import LEAST_WEIGHT, STREAMS, Estimate, Sampler, estimate, out_of_time
-from .sampling_script import Script
+from .sampler import LEAST_WEIGHT, STREAMS, Estimate, Sampler, estimate, out_of_time
+from .sampler_script import Script
 
 _PILOT_SAMPLES = 2048
 # Drawing from the prior will do if the mean weight is at least this.
