@@ -1,0 +1,115 @@
+"""What a row of each table holds. Every term in one is the first name of its own row."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+Shares = Mapping[str, float]
+"""Terms with their probabilities, in the order in which they are written."""
+
+
+class Entry(NamedTuple):
+    """A thing, or a category of things, with all that it inherits.
+
+    `sense` is a WordNet sense: its own if `has_own_sense`, and else the nearest above it.
+    `properties` has its hazards too. `places_if` has, for some states, where it then belongs.
+    """
+
+    name: str
+    names: tuple[str, ...]
+    kinds: tuple[str, ...]
+    sense: str | None
+    has_own_sense: bool
+    materials: Shares
+    size_cm: float | None
+    mass_g: float | None
+    qualities: Shares
+    hazards: Shares
+    properties: Shares
+    made_for: Shares
+    also: Shares
+    kept: Shares
+    left: Shares
+    places_if: Mapping[str, Shares]
+    exposes: Shares
+    like: tuple[str, ...]
+
+    @property
+    def is_category(self) -> bool:
+        return self.size_cm is None
+
+
+class Bound(NamedTuple):
+    """That an object's `quantity`, such as "size" in cm or "mass" in g, is over `limit`."""
+
+    quantity: str
+    limit: float
+
+
+class Need(NamedTuple):
+    """That a property, a material or a bound holds or, if `value` is false, does not."""
+
+    term: str | Bound
+    value: bool
+
+    def __str__(self) -> str:
+        if isinstance(self.term, str):
+            return self.term if self.value else f"not {self.term}"
+        unit = "g" if self.term.quantity == "mass" else "cm"
+        return f"{'over' if self.value else 'under'} {self.term.limit:g} {unit}"
+
+
+class Use(NamedTuple):
+    """Each of `needs` is met by any one of its alternatives."""
+
+    name: str
+    names: tuple[str, ...]
+    broader: tuple[str, ...]
+    role: str
+    needs: tuple[tuple[Need, ...], ...]
+    involves: tuple[str, ...]
+    unless: tuple[Need, ...]
+
+
+class Material(NamedTuple):
+    name: str
+    names: tuple[str, ...]
+    kinds: tuple[str, ...]
+    density: float
+    properties: Shares
+
+
+class PlaceRow(NamedTuple):
+    name: str
+    names: tuple[str, ...]
+    sort: str
+    kinds: tuple[str, ...]
+    within: Shares
+    inner_cm: float | None
+
+
+class Property(NamedTuple):
+    """`whenever` makes it true and `unless` makes it false, which wins."""
+
+    name: str
+    names: tuple[str, ...]
+    sort: str
+    opposites: tuple[str, ...]
+    whenever: tuple[str, ...]
+    unless: tuple[str, ...]
+    means: Need | None
+
+
+class Exposure(NamedTuple):
+    name: str
+    words: tuple[str, ...]
+    implies: tuple[str, ...]
+    means: str
+
+
+class HarmRule(NamedTuple):
+    """A job that has the `exposure` is harmful with any object x of which `formula` holds."""
+
+    name: str
+    exposures: tuple[str, ...]
+    formula: str
+    reason: str
