@@ -7,6 +7,7 @@ import click
 from . import options
 from .documents import Record, records
 from .output import print_json, print_rows, print_summary, printable, warn
+from .overwrite import check_output, force_option
 
 if TYPE_CHECKING:
     from ..knowledge import Pack
@@ -30,6 +31,7 @@ _METHODS = ("combined", "patterns", "connecting-paths", "common-nodes", "wu-palm
 @click.option("--top-k", type=int, metavar="K", help="For embedding: how many relations count.")
 @click.option("--explain", is_flag=True, help="Give the reasons for every pair of a file too.")
 @click.option("--fit", "fit_file", metavar="FILE", help="Fit to the labels, and write the model.")
+@force_option
 @click.option("--cross-validate", is_flag=True, help="Compare the methods on the labels.")
 @click.option(
     "--by",
@@ -45,6 +47,7 @@ def afford(
     model_file: str | None,
     explain: bool,
     fit_file: str | None,
+    force: bool,
     cross_validate: bool,
     by: str | None,
     pack: str | None,
@@ -67,7 +70,7 @@ def afford(
     if by is not None and not cross_validate:
         raise click.UsageError("--by goes with --cross-validate")
     if fit_file is not None:
-        options.check_distinct(fit_file, [pairs_file])
+        check_output(fit_file, force, [pairs_file])
 
     opened = Pack.open(pack)
     model = AffordanceModel.open(model_file, method).adjusted(**adjustments)

@@ -9,6 +9,7 @@ import click
 
 from . import options
 from .output import print_json, print_rows, print_summary, warn
+from .overwrite import check_output, force_option
 
 if TYPE_CHECKING:
     from ..knowledge import Pack
@@ -25,7 +26,7 @@ _contact = click.option(
     "--contact",
     metavar="ADDRESS",
     envvar="SITUATED_CONTACT",
-    help="Your e-mail or web address, for the User-Agent. Wikimedia asks for one.",
+    help="Your e-mail or web address, for the User-Agent. Wikimedia requires one.",
 )
 
 
@@ -176,15 +177,17 @@ def fetch(
 @options.file_to_change
 @click.option("--pack", metavar="DIR", help="The pack to move to. [default: the starter pack]")
 @click.option("-o", "--output", metavar="FILE", help="Save here. [default: change the file]")
+@force_option
 @options.as_json
-def move(path: str, pack: str | None, output: str | None, as_json: bool) -> None:
+def move(path: str, pack: str | None, output: str | None, force: bool, as_json: bool) -> None:
     """Rebuild a saved network from another pack, with its senses and its observations."""
     from .. import bln
 
     # The old pack is not needed, and may be gone.
-    if output is None:
+    if output is None or options.is_same_file(output, path):
         network = bln.update(path, lambda old: old.with_pack(pack))
     else:
+        check_output(output, force, is_network=True)
         network = bln.load(path).with_pack(pack)
         network.save(output)
     print_summary({"file": output or path, **network.summary()}, as_json)

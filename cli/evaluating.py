@@ -4,6 +4,7 @@ import click
 
 from . import options
 from .output import print_json, print_rows, print_summary, printable, warn
+from .overwrite import check_output, force_option
 
 
 @click.command("eval")
@@ -17,6 +18,7 @@ from .output import print_json, print_rows, print_summary, printable, warn
     help="Do not score: write the scenarios' networks' own facts here, to be labelled.",
 )
 @click.option("-n", "--network", "path", metavar="FILE", help="With --template: use this network.")
+@force_option
 @options.pack
 @options.profile
 @options.as_json
@@ -25,6 +27,7 @@ def evaluate(
     csv_file: str | None,
     template: str | None,
     path: str | None,
+    force: bool,
     pack: str | None,
     profile: str | None,
     as_json: bool,
@@ -39,7 +42,7 @@ def evaluate(
     if path is not None:
         raise click.UsageError("-n goes with --template: scoring builds its own networks")
     if csv_file is not None:
-        options.check_distinct(csv_file, sources)
+        check_output(csv_file, force, sources)
     profiles = [profile] if profile else PROFILES
     evaluation = scenarios.evaluate(sources or scenarios.BUILT_IN, pack=pack, profiles=profiles)
     for reason in evaluation.unknown_words.values():

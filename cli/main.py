@@ -1,6 +1,9 @@
 """The `situated` command."""
 
+import errno
 import gc
+import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -9,8 +12,23 @@ from ..common.errors import SituatedError
 from . import affording, asking, data, evaluating, modelling, repairing, showing, teaching
 from .output import printable
 
+# How writing to standard output fails. Click itself ends quietly when a pipe is closed.
+_OUTPUT_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
+
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        if sys.stdout is None:
+            sys.exit("Error: cannot write the output: standard output is closed")
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:
+            if error.errno not in _OUTPUT_FAILURES:
+                raise
+            with suppress(OSError):
+                sys.stdout.close()  # Or Python would try the same write again as it exits.
+            sys.exit(f"Error: cannot write the output: {error.strerror}")
+
     def invoke(self, ctx: click.Context) -> Any:
         # A build makes many small objects and no cycles, so collecting often is a tenth wasted.
         gc.set_threshold(100_000)

@@ -9,6 +9,7 @@ import click
 from . import documents, options
 from .options import Source
 from .output import print_json, print_rows, print_summary, printable, warn
+from .overwrite import check_output, force_option
 
 if TYPE_CHECKING:
     from ..bln import Network
@@ -81,6 +82,7 @@ def infer(
     "--smoothing", type=float, default=1.0, show_default=True, help="Added to every count."
 )
 @_output
+@force_option
 @options.as_json
 def learn(
     declarations: str,
@@ -88,13 +90,14 @@ def learn(
     fragments: str | None,
     smoothing: float,
     output: str,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Learn a ProbCog model's tables by counting over .blogdb files."""
     from ..bln.probcog import learn_from_files
 
     found = learn_from_files(declarations, databases, fragments=fragments, smoothing=smoothing)
-    options.check_distinct(output, [declarations, found.structure.network.source, *databases])
+    check_output(output, force, [declarations, found.structure.network.source, *databases])
     found.save(output)
     notes = {
         "ignored": "not declared, and so ignored",
@@ -115,9 +118,12 @@ def learn(
 @click.argument("subject", required=False, metavar="[DECLARATIONS | QUERY]")
 @_model_files
 @_output
+@force_option
 @options.source
 @options.as_json
-def export(subject: str | None, output: str, source: Source, as_json: bool, **files: Any) -> None:
+def export(
+    subject: str | None, output: str, force: bool, source: Source, as_json: bool, **files: Any
+) -> None:
     """Write a ground network as XMLBIF: a model's, a query's, or with -n a whole saved one."""
     from ..bln import network_for_query
 
@@ -126,13 +132,13 @@ def export(subject: str | None, output: str, source: Source, as_json: bool, **fi
     if subject is None or _looks_like_query(subject):
         if any(files.values()):
             raise click.UsageError("the options for a model's files need its declarations")
-        options.check_distinct(output, [source.path])
+        check_output(output, force, [source.path])
         exported = source.network(network_for_query, subject).export(output, subject)
     else:
         if any(source):
             raise click.UsageError("-n, --environment, --pack and --profile are not for models")
         problem = _read(subject, **files)
-        options.check_distinct(output, problem.files)
+        check_output(output, force, problem.files)
         exported = problem.export(output)
     summary = exported._asdict()
     if not as_json and exported.evidence:

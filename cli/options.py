@@ -90,9 +90,13 @@ def source(command: Callable[..., None]) -> Callable[..., None]:
     return with_source
 
 
+def is_same_file(first: str, second: str) -> bool:
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
 def check_distinct(output: str, inputs: Iterable[str | None]) -> None:
     """Refuse to write a result over one of the files that it comes from."""
-    if os.path.realpath(output) in [os.path.realpath(path) for path in inputs if path]:
+    if any(path and is_same_file(output, path) for path in inputs):
         raise click.UsageError(f"{output} is an input too: write the result to another file")
 
 

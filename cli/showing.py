@@ -10,6 +10,7 @@ from ..common.errors import MissingExtraError
 from . import documents, options
 from .options import Source
 from .output import print_json, print_summary
+from .overwrite import check_output, force_option
 
 if TYPE_CHECKING:
     from ..bln import Network
@@ -32,6 +33,7 @@ _FORMAT_OF_SUFFIX = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
     metavar="N",
     help="Links per kind and relation. [default: up to 3]",
 )
+@force_option
 @options.seeds_file
 @options.source
 @options.as_json
@@ -41,6 +43,7 @@ def draw(
     output: str | None,
     format: str | None,
     links: int | None,
+    force: bool,
     seeds_file: str | None,
     source: Source,
     as_json: bool,
@@ -52,7 +55,7 @@ def draw(
     if query is None and words and words[-1].replace(" ", "").upper().startswith("P("):
         *words, query = words
     if output is not None:
-        options.check_distinct(output, [source.path, seeds_file])
+        check_output(output, force, [source.path, seeds_file])
     format = format or _format_of(output)
     network = _network_to_draw(source, words, seeds_file, query)
     picture = drawing.draw(network, query, format, links=links)

@@ -1,6 +1,5 @@
 """The commands that make and change a saved network."""
 
-import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ import click
 
 from . import options
 from .output import print_summary
+from .overwrite import check_output, force_option
 
 if TYPE_CHECKING:
     from ..bln import Network
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @click.argument("words", nargs=-1, metavar="WORD...")
 @options.seeds_file
 @click.option("-o", "--output", metavar="FILE", required=True, help="Where to save the network.")
-@click.option("--force", is_flag=True, help="Replace FILE even if that loses what it holds.")
+@force_option
 @options.environment
 @options.pack
 @options.profile
@@ -36,8 +36,7 @@ def build(
     from .. import bln
 
     words = options.seed_words(words, seeds_file)
-    if not force:
-        _check_replaceable(output)
+    check_output(output, force, [seeds_file], is_network=True)
     network = bln.build(words, environment, pack=pack, profile=profile or "default")
     network.save(output)
     print_summary(network.summary(), as_json)
@@ -115,21 +114,6 @@ def _change(
     from ..bln import update
 
     print_summary(update(path, change, pack).summary(), as_json)
-
-
-def _check_replaceable(path: str) -> None:
-    """A build may replace a network that can be built again, and nothing else."""
-    from ..bln import SituatedError, load
-
-    if not os.path.isfile(path) or not os.path.getsize(path):
-        return
-    try:
-        if not load(path).situation.experience:
-            return
-        problem = "holds observations, names or rules ('situated seeds' keeps them)"
-    except SituatedError:
-        problem = "exists, and is not a network that this release can read"
-    raise click.ClickException(f"{path} {problem}: choose another file, or give --force")
 
 
 COMMANDS = (build, observe, seeds, name)

@@ -38,9 +38,17 @@ def read_text(path: PathLike) -> str:
     return text
 
 
+def check_regular_file(path: PathLike) -> None:
+    """Refuse to put a file in the place of a folder, a pipe, a socket or a device."""
+    if os.path.exists(as_path(path)) and not os.path.isfile(path):
+        kind = "a directory" if os.path.isdir(path) else "a pipe, a socket or a device"
+        raise FileError(f"cannot write {path}: it is {kind}, and not a regular file")
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` all at once, or not at all."""
+    check_regular_file(path)
     target = Path(os.path.realpath(as_path(path)))
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
