@@ -1,9 +1,9 @@
 """Plain Bayesian networks in BIF, the Bayesian Interchange Format."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 from lark import Token, Tree
@@ -11,26 +11,29 @@ from lark import Token, Tree
 from ...common.limits import MAX_EXPANDED_ENTRIES, check_limit
 from ..template import ModelError
 from ..template.syntax import COMMENTS, Builder, Language
-from .variables import Floats, Variable, located, read_numbers
+from .variables import Floats, Variable, child_fastest, located, observed_state, read_numbers
 
+_PROPERTY = r'property\b(?:"[^"]*"|[^;"])*'
 # A row's numbers are one token, because parsing costs time per token.
 _GRAMMAR = rf"""
 start: (network | variable | probability)*
-network: _NETWORK WORD* _OPEN_SET _PROPERTY* _CLOSE_SET
-variable: _VARIABLE WORD _OPEN_SET _PROPERTY* _TYPE _states _PROPERTY* _CLOSE_SET
-_states: _OPEN_SET _words _CLOSE_SET _SEMICOLON
-probability: _PROBABILITY family _OPEN_SET (row | table | default | _PROPERTY)* _CLOSE_SET
-family: _OPEN _words (_GIVEN _words)? _CLOSE
-row: _OPEN _words _CLOSE NUMBERS _SEMICOLON
+network: _NETWORK WORD* _OPEN_SET PROPERTY* _CLOSE_SET
+variable: _VARIABLE names _OPEN_SET properties TYPE _states properties _CLOSE_SET
+_states: _OPEN_SET names _CLOSE_SET _SEMICOLON
+properties: PROPERTY*
+probability: _PROBABILITY family _OPEN_SET (row | table | default | PROPERTY)* _CLOSE_SET
+family: _OPEN names (_GIVEN names)? _CLOSE
+row: _OPEN names _CLOSE NUMBERS _SEMICOLON
 table: _TABLE NUMBERS _SEMICOLON
 default: _DEFAULT NUMBERS _SEMICOLON
-_words: WORD (_COMMA? WORD)*
+names: phrase (_COMMA phrase)*
+phrase: WORD+
 
 _NETWORK: /network\b/i
 _VARIABLE: /variable\b/i
 _PROBABILITY: /probability\b/i
-_PROPERTY: /property\b(?:"[^"]*"|[^;"])*;/i
-_TYPE: /type\s+discrete\s*\[\s*\d+\s*\]/i
+PROPERTY: /{_PROPERTY};/i
+TYPE: /type\s+discrete\s*\[\s*\d{{1,9}}\s*\]/i
 _TABLE: /table\b/i
 _DEFAULT: /default\b/i
 WORD: /"[^"\n]*"|(?!\/[\/*])[^\s"(){{}},;|]+/
@@ -47,7 +50,7 @@ _CLOSE_SET: "}}"
 _TERMINAL_DESCRIPTIONS = {
     "_VARIABLE": "'variable'",
     "_PROBABILITY": "'probability'",
-    "_TYPE": "'type discrete [ N ]'",
+    "TYPE": "'type discrete [ N ]'",
     "_TABLE": "'table'",
     "WORD": "a name",
     "NUMBERS": "numbers",
@@ -59,25 +62,32 @@ _TERMINAL_DESCRIPTIONS = {
     "_CLOSE_SET": "'}'",
     "_SEMICOLON": "';'",
 }
+# Quoted names and properties are matched only so that a `//` within them is not a comment.
+_COMMENT = re.compile(rf'(?i)"[^"\n]*"|\b{_PROPERTY}|(?P<comment>//.*|/\*[\s\S]*?\*/)|/\*[\s\S]*')
 
 
 def parse_bif(text: str, source: str) -> list[Variable]:
-    blocks = _language().parse(text, source).children
+    blocks = _language().parse(_COMMENT.sub(_blanked, text), source).children
     states: dict[str, tuple[str, ...]] = {}
+    observed: dict[str, str | None] = {}
     for block in blocks:
         if block.data == "variable":
-            name, *own = _words(block.children)
+            words, before, declared_type, own, after = block.children
+            name = " ".join(_words(words))
             if name in states:
                 raise ModelError(f"{source}, line {_line(block)}: {name} is declared twice")
-            states[name] = tuple(own)
+            states[name] = _names(own, int(re.sub(r"\D", "", declared_type)))
+            properties = (*before.children, *after.children)
+            observed[name] = observed_state(entry[len("property") : -1] for entry in properties)
     places = {name: at for at, name in enumerate(states)}
     found: dict[str, Variable] = {}
     entries = 0
     for block in blocks:
         if block.data == "probability":
-            family, *rows = block.children
-            name, *parents = names = _words(family.children)
-            with located(source, _line(block)):
+            family, *rows = (child for child in block.children if isinstance(child, Tree))
+            name, *parents = names = _variables(family, states)
+            line = _line(block)
+            with located(source, line):
                 if strangers := [other for other in names if other not in states]:
                     raise ModelError(f"the file has no variable '{strangers[0]}'")
                 if name in found:
@@ -86,7 +96,9 @@ def parse_bif(text: str, source: str) -> list[Variable]:
                 check_limit(f"table entries in {source}", entries, MAX_EXPANDED_ENTRIES)
                 numbers = _table(name, parents, rows, states)
             own_parents = tuple(places[parent] for parent in parents)
-            found[name] = Variable(name, states[name], own_parents, numbers, _line(block))
+            found[name] = Variable(
+                name, states[name], own_parents, numbers, line, observed=observed[name]
+            )
     if lacking := [name for name in states if name not in found]:
         raise ModelError(f"{source}: {lacking[0]} has no table")
     return [found[name] for name in states]
@@ -98,18 +110,16 @@ def _table(
     """Rows go where their labels say, in whatever order they come."""
     table = np.full([len(states[other]) for other in (*parents, name)], np.nan)
     for entry in sorted(entries, key=lambda entry: entry.data != "default"):
-        *labels, text = _words(entry.children)
-        numbers = read_numbers(text)
+        numbers = read_numbers(str(entry.children[-1]))
         needed = table.size if entry.data == "table" else table.shape[-1]
         if len(numbers) != needed:
             raise ModelError(f"{name} needs {needed} numbers on line {_line(entry)}")
-        if (
-            entry.data == "table"
-        ):  # Here, unlike in XMLBIF, the variable's own state varies slowest.
-            table[...] = numbers.reshape(table.shape[-1], -1).T.reshape(table.shape)
+        if entry.data == "table":
+            table[...] = child_fastest(numbers, table.shape[-1]).reshape(table.shape)
         elif entry.data == "default":
             table[...] = numbers
         else:
+            labels = _names(entry.children[0], len(parents))
             try:
                 row = tuple(
                     states[p].index(label) for p, label in zip(parents, labels, strict=True)
@@ -122,13 +132,34 @@ def _table(
             table[row] = numbers
     if np.isnan(table).any():
         row = np.unravel_index(np.isnan(table).argmax(), table.shape)
-        labels = [states[parent][at] for parent, at in zip(parents, row, strict=False)]
+        labels = tuple(states[parent][at] for parent, at in zip(parents, row, strict=False))
         raise ModelError(f"{name} has no row for ({', '.join(labels)})")
     return table.ravel()
 
 
-def _words(tokens: list[Any]) -> list[str]:
-    return [token.strip('"') for token in tokens]
+def _blanked(match: re.Match[str]) -> str:
+    """Spaces for a comment, which may lie inside a token. Lines and columns stay as they were."""
+    return re.sub(r".", " ", match[0]) if match["comment"] else match[0]
+
+
+def _names(names: Tree, expected: int) -> tuple[str, ...]:
+    """pgmpy separates names by commas and allows spaces in them. JavaBayes separates by spaces."""
+    phrases = tuple(" ".join(_words(phrase)) for phrase in names.children)
+    return phrases if len(phrases) == expected else tuple(_words(names))
+
+
+def _variables(family: Tree, declared: Container[str]) -> list[str]:
+    """A phrase is one name if a variable has it, and otherwise each word is."""
+    phrases = [_words(phrase) for names in family.children for phrase in names.children]
+    return [
+        name
+        for words in phrases
+        for name in ([" ".join(words)] if " ".join(words) in declared else words)
+    ]
+
+
+def _words(tree: Tree) -> list[str]:
+    return [token.strip('"') for token in tree.scan_values(bool)]
 
 
 def _line(tree: Tree) -> int:

@@ -9,16 +9,20 @@ from lark import Token
 
 from ..template import ModelError
 from ..template.formulas import NAME_PATTERN
-from ..template.syntax import COMMENTS, Builder, Language
+from ..template.syntax import COMMENTS, Builder, Language, expand_ranges
 
 _GRAMMAR = rf"""
 start: (_statement _SEMICOLON?)*
-_statement: types | guaranteed | function | combining | key | fragments | constraints | prolog
+_statement: types | guaranteed | function | combining | uniform | key
+    | fragments | constraints | prolog
 types: _TYPE type (_COMMA type)*
 type: NAME [_ISA NAME]
-guaranteed: _GUARANTEED NAME (_names | _IS _OPEN_SET _names _CLOSE_SET)
+guaranteed: _GUARANTEED NAME (_members | _IS _OPEN_SET _members _CLOSE_SET)
+_members: (NAME | span) (_COMMA (NAME | span))*
+span: NAME _UP_TO NAME
 function: (RANDOM | LOGICAL) NAME NAME (_OPEN _names? _CLOSE)?
 combining: _COMBINING NAME NAME
+uniform: _UNIFORM _names
 key: _KEY NAME _OPEN _names _CLOSE
 fragments: _FRAGMENTS PATH
 constraints: _CONSTRAINTS PATH
@@ -31,6 +35,7 @@ _GUARANTEED: /guaranteed\b/i
 RANDOM: /random\b/i
 LOGICAL: /logical\b/i
 _COMBINING: /combining-rule\b/i
+_UNIFORM: /uniform-default\b/i
 _KEY: /relationKey\b/i
 _FRAGMENTS: /fragments\b/i
 _CONSTRAINTS: /constraints\b/i
@@ -39,6 +44,7 @@ NAME: /{NAME_PATTERN}/
 PATH: /[^\s;](?:(?!\s+\/[\/*])[^;\n])*/
 _SEMICOLON: ";"
 _COMMA: ","
+_UP_TO: ".."
 _IS: "="
 _OPEN: "("
 _CLOSE: ")"
@@ -83,6 +89,7 @@ class Declarations:
     guaranteed: dict[str, tuple[str, ...]] = field(default_factory=dict)
     signatures: dict[str, Signature] = field(default_factory=dict)
     combining_rules: dict[str, str] = field(default_factory=dict)
+    uniform_default: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -94,6 +101,7 @@ class Declarations:
 
 def parse_declarations(text: str, source: str) -> Declarations:
     found = Declarations()
+    guaranteed: dict[str, list[str | range]] = {}
     for statement in _language().parse(text, source).children:
         where = f"{source}, line {next(statement.scan_values(bool)).line}"
         parts = [str(part) if isinstance(part, Token) else part for part in statement.children]
@@ -104,8 +112,9 @@ def parse_declarations(text: str, source: str) -> Declarations:
                     if supertype is not None:
                         _declare(found.supertypes, str(name), str(supertype), where)
             case "guaranteed", [name, *members]:
-                earlier = found.guaranteed.get(name, ())
-                found.guaranteed[name] = tuple(dict.fromkeys([*earlier, *members]))
+                guaranteed.setdefault(name, []).extend(members)
+            case "uniform", names:
+                found.uniform_default += names
             case "function", [sort, value_type, name, *types]:
                 signature = Signature(name, tuple(types), value_type, sort.lower() == "logical")
                 _declare(found.signatures, name, signature, where)
@@ -120,6 +129,8 @@ def parse_declarations(text: str, source: str) -> Declarations:
                     f"atoms of {predicate or 'their predicates'} in the evidence"
                 )
             # A relationKey only speeds up ProbCog's search for parents, so it is passed over.
+    for name, entities in expand_ranges(guaranteed).items():
+        found.guaranteed[name] = tuple(dict.fromkeys(entities))
     return found
 
 

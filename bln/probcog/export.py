@@ -13,7 +13,6 @@ from ...common.files import PathLike, atomic_write
 from ...common.limits import MAX_EXPORTED_ENTRIES, check_limit
 from ...inference import And, Deterministic, GroundNetwork, Node, NoisyOr, Or, SparseTable
 from ...inference.graph import full_table
-from .xml_networks import OBSERVED
 
 # A gate with more parents becomes a chain of gates of this width.
 _WIDEST_GATE = 6
@@ -59,7 +58,7 @@ def write_xmlbif(
         lines += ['<VARIABLE TYPE="nature">', f"  <NAME>{text(node.name)}</NAME>"]
         lines += [f"  <OUTCOME>{text(state)}</OUTCOME>" for state in node.states]
         if node.name in evidence:
-            lines.append(f"  <PROPERTY>{OBSERVED} = {text(evidence[node.name])}</PROPERTY>")
+            lines.append(f"  <PROPERTY>observed = {text(evidence[node.name])}</PROPERTY>")
         lines.append("</VARIABLE>")
     for node in nodes:
         table = full_table(node.cpf, [sizes[parent] for parent in node.parents], len(node.states))

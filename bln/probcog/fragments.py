@@ -1,9 +1,9 @@
 """The nodes of a ProbCog network as the fragments of a model.
 
-A node's name is an atom, with marks: `OR:`, `=OR:` or `AVG:` before it for an aggregate, and its
-free variables after `|`; `+` for a parent that must be true for the fragment to apply; `#` for one
-that is no fragment itself. A bare variable such as `g` picks rows by that argument's entity, and a
-decision node's name is a formula that must hold.
+A node's name is an atom, with marks: `OR:`, `=OR:`, `=AND:` or `AVG:` before it for an aggregate,
+and its free variables after `|`; `+` for a parent that must be true for the fragment to apply; `#`
+for one that is no fragment itself. A bare variable such as `g` picks rows by that argument's
+entity, and a decision node's name is a formula that must hold.
 """
 
 import math
@@ -21,9 +21,11 @@ from ..template import (
     Atom,
     Definition,
     Exists,
+    ForAll,
     Formula,
     Fragment,
     Function,
+    Implies,
     Literal,
     ModelError,
     ParseError,
@@ -40,7 +42,9 @@ from .declarations import Declarations
 from .names import respelt, value_named, variables_in
 from .variables import Floats, Variable, located, shape_of, table_of
 
-_MARKED = re.compile(r"(?P<mark>[+#]*|=?OR:|AVG:)\s*(?P<atom>[^+#|:][^|:]*?)\s*(?:\|[\w\s,]*)?")
+_MARKED = re.compile(
+    r"(?P<mark>[+#]*|=?OR:|=AND:|AVG:)\s*(?P<atom>[^+#|:][^|:]*?)\s*(?:\|[\w\s,]*)?"
+)
 _RULES = {"OR:": "noisy-or", "AVG:": "average"}
 
 
@@ -68,6 +72,7 @@ class FragmentNetwork:
     ) -> None:
         self._variables = variables
         self._source = source
+        self._uniform_default = declarations.uniform_default
         self._nodes = []
         for variable in variables:
             with located(source, variable.line):
@@ -96,14 +101,8 @@ class FragmentNetwork:
         parents = [self._nodes[at] for at in variable.parents]
         atoms = [node.atom for node in parents if node.atom and not node.condition]
         conditions = [node.condition for node in parents if node.condition]
-        if self._is_plain_or(place):
-            for at in variable.parents:
-                if self._nodes[at] == _Node():
-                    raise ModelError(f"{variable.name} cannot have a bare variable as a parent")
-            body = self._formula(And((*conditions, *map(Literal, atoms))), {})
-            free = tuple(name for name in variables_in(body) if name not in child.arguments)
-            names = variables_in(And((Literal(child), body)))
-            yield Slice(Definition(child, Exists(free, body) if free else body, names), place)
+        if self._nodes[place].mark == "=AND:" or self._is_plain_or(place):
+            yield Slice(self._definition(place, child, atoms, conditions), place)
             return
 
         entries = min(math.prod(shape_of(variable, self._variables)), 10**18)
@@ -124,6 +123,26 @@ class FragmentNetwork:
             table, allowed = without_zero_rows(rows)
             fragment = Fragment(family[0], tuple(family[1:]), table, names, where, allowed)
             yield Slice(fragment, place, cells)
+
+    def _definition(
+        self, place: int, child: Atom, atoms: list[Atom], conditions: list[Formula]
+    ) -> Definition:
+        """The parents are all true for some binding that meets the conditions, or for every one."""
+        variable = self._variables[place]
+        if any(self._nodes[at] == _Node() for at in variable.parents):
+            raise ModelError(f"{variable.name} cannot have a bare variable as a parent")
+        if conditions and child.function in self._uniform_default:
+            raise ModelError(f"uniform-default is not supported for the aggregate {variable.name}")
+        literals = tuple(map(Literal, atoms))
+        is_and = self._nodes[place].mark == "=AND:"
+        if is_and and conditions:
+            body = self._formula(Implies(And(tuple(conditions)), And(literals)), {})
+        else:
+            body = self._formula(And((*conditions, *literals)), {})
+        names = variables_in(And((Literal(child), body)))
+        if free := tuple(name for name in names if name not in child.arguments):
+            body = ForAll(free, body) if is_and else Exists(free, body)
+        return Definition(child, body, names)
 
     def _is_random(self, place: int) -> bool:
         return self._nodes[place].atom is not None and self._nodes[place].condition is None
@@ -181,7 +200,7 @@ def without_zero_rows(rows: Floats) -> tuple[Table, Deterministic | None]:
 
 def _node(variable: Variable, declarations: Declarations) -> _Node:
     if variable.is_decision:
-        return _Node(condition=parse_formula(variable.name))
+        return _Node(condition=parse_formula(variable.name, bracketed=True))
     marked = _MARKED.fullmatch(variable.name)
     if marked and marked["atom"].isidentifier():
         if marked["atom"] not in declarations.signatures:

@@ -8,6 +8,7 @@ from ...inference import BOOLEAN
 from ..template import Atom, Fragment, Function, Literal, Model, ModelError
 from ..template.declarations import is_function_name
 from .fragments import without_zero_rows
+from .names import value_named
 from .variables import Variable, located, table_of
 
 
@@ -39,7 +40,8 @@ def plain_model(variables: Sequence[Variable], source: str) -> tuple[Model, dict
         fragments.append(Fragment(functions[at](), parents, table, (), allowed=allowed))
         if variable.observed is not None:
             written = f"{variable.name}={variable.observed}"
-            facts.append(Literal(functions[at](), variable.observed, written))
+            state = value_named(variable.observed, variable.states)
+            facts.append(Literal(functions[at](), state, written))
     atoms = {v.name: function() for v, function in zip(variables, functions, strict=True)}
     with located(source):
         return Model(functions, fragments, facts=facts), atoms

@@ -13,10 +13,11 @@ from .declarations import Declarations, parse_declarations
 from .fragments import FragmentNetwork, Slice
 from .plain import plain_model
 from .problems import Problem
-from .variables import located, read_network_text
+from .variables import located, read_network_text, unknown_format
 from .xml_networks import XmlNetwork
 
 _COMMENTS = re.compile(r"(?:\s+|//.*|/\*[\s\S]*?\*/)*")
+_DECLARATION = re.compile(r"(?im)(?:^|;|\*/)[ \t]*(?:random|logical|guaranteed|fragments)\s+\w")
 
 
 class Structure(NamedTuple):
@@ -48,6 +49,8 @@ def read_problem(
         variables = XmlNetwork(text, source).variables if is_xml else parse_bif(text, source)
         model, atoms = plain_model(variables, source)
         problem = Problem(model, named=atoms, files=(source,))
+    elif not _DECLARATION.search(start):
+        raise unknown_format(source)
     else:
         declarations = parse_declarations(text, source)
         model, network, _ = read_structure(declarations, path, fragments, with_tables=True)
@@ -58,7 +61,7 @@ def read_problem(
 
     problem = problem.with_closed_world(closed_world)
     if constraints is not None:
-        formulas = parse_formulas(read_text(constraints), str(constraints))
+        formulas = parse_formulas(read_text(constraints), str(constraints), bracketed=True)
         with located(constraints):
             problem = problem.with_constraints(formulas).read_from(constraints)
     if evidence is not None:
@@ -85,6 +88,7 @@ def read_structure(
             supertypes=declarations.supertypes,
             combining_rules=nodes.combining_rules,
             closed_world=nodes.closed_world,
+            uniform_default=declarations.uniform_default,
         )
     with located(fragments):
         model = Model(fragments=[piece.statement for piece in slices], base=model)

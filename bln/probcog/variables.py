@@ -2,8 +2,9 @@
 
 import gzip
 import math
+import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ Floats = NDArray[np.float64]
 
 # Files round their numbers, as in 0.33 0.33 0.33. A row that is further from 1 is a slip.
 _ROW_SUM_TOLERANCE = 0.0101
+
+_OBSERVED = re.compile(r"(?i)observed(?:\s*[=:]\s*|\s+|$)(.*)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,28 @@ def table_of(variable: Variable, variables: Sequence[Variable]) -> Floats:
             + (f", where {', '.join(given)}" if given else "")
         )
     return numbers.reshape(shape) / np.where(sums == 0, 1, sums)
+
+
+def child_fastest(numbers: Floats, states: int) -> Floats:
+    """A table of BIF or XMLBIF 0.2, where the child's state varies slowest, in `Variable`'s order.
+
+    One of the wrong size is left for `table_of` to report.
+    """
+    fits = states and not len(numbers) % states
+    return numbers.reshape(states, -1).T.ravel() if fits else numbers
+
+
+def observed_state(properties: Iterable[str]) -> str | None:
+    """The state in a property such as `observed yes` (JavaBayes) or `observed = yes`."""
+    matches = (_OBSERVED.fullmatch(text.strip().strip('"')) for text in properties)
+    return next((match[1].strip().strip('"') for match in matches if match), None)
+
+
+def unknown_format(source: str) -> FileError:
+    return FileError(
+        f"{source} is not a model in a format that is read: BIF, XMLBIF, or ProbCog's "
+        "declarations with fragments in XMLBIF or PMML. Convert NET, XDSL and the like to BIF"
+    )
 
 
 def read_numbers(text: str) -> Floats:

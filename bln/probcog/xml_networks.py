@@ -5,14 +5,21 @@ from typing import NoReturn
 from xml.etree.ElementTree import Element, SubElement, TreeBuilder, tostring
 from xml.parsers import expat
 
+import numpy as np
+
 from ...common.errors import FileError
 from ...common.files import PathLike, atomic_write
 from ...common.limits import MAX_NESTING, check_limit
 from ..template import ModelError, ParseError
-from .variables import Floats, Variable, located, read_numbers
-
-OBSERVED = "observed"
-"""The PROPERTY of an XMLBIF variable that holds its observed state."""
+from .variables import (
+    Floats,
+    Variable,
+    child_fastest,
+    located,
+    observed_state,
+    read_numbers,
+    unknown_format,
+)
 
 
 class XmlNetwork:
@@ -24,17 +31,21 @@ class XmlNetwork:
         self._lines: dict[Element, int] = {}
         self._tables: list[Element] = []
         self._root = self._parse(text)
+        # Version 0.2 has PROBABILITY for DEFINITION, and its files often state no version.
+        version = self._root.get("VERSION", "0.2" if _within(self._root, "probability") else "0.3")
+        self._child_slowest = _tag(self._root) != "pmml" and version.startswith(("0.1", "0.2"))
         if _tag(self._root) == "pmml":
             self._read_pmml()
         else:
             self._read_xmlbif()
         if not self.variables:
-            raise FileError(f"{source} has no variables: it must be XMLBIF, or ProbCog's PMML")
+            raise unknown_format(source)
 
     def write(self, path: PathLike, tables: Mapping[int, Floats]) -> None:
         """`tables` replaces the numbers of some variables, by their place in `variables`."""
         for at, table in tables.items():
-            self._tables[at].text = " ".join(map(repr, table.ravel().tolist()))
+            ordered = np.moveaxis(table, -1, 0) if self._child_slowest else table
+            self._tables[at].text = " ".join(map(repr, ordered.ravel().tolist()))
         with atomic_write(path) as stream:
             stream.write(tostring(self._root, "UTF-8", xml_declaration=True) + b"\n")
 
@@ -60,7 +71,8 @@ class XmlNetwork:
         parser.CharacterDataHandler = tree.data
         parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
         try:
-            parser.Parse(text, True)
+            # JavaBayes begins XMLBIF 0.2 with a declaration in capitals, which is not valid XML.
+            parser.Parse(text.replace("<?XML VERSION", "<?xml version", 1), True)
         except expat.ExpatError as error:
             line, column = error.lineno, error.offset + 1
             place = f"{self.source}, line {line}, column {column}"
@@ -82,18 +94,18 @@ class XmlNetwork:
             if at not in definitions:
                 SubElement(definition, "FOR").text = name
                 (_within(self._root, "network") or [self._root])[0].append(definition)
-            properties = (_text(item).partition("=") for item in _within(node, "property"))
-            observed = {key.strip(): value.strip() for key, _, value in properties}.get(OBSERVED)
+            states = tuple(map(_text, _within(node, "outcome", "value")))
             with located(self.source, self._lines.get(definition)):
                 self._tables.append(_first(definition, "TABLE"))
+                numbers = read_numbers(_text(self._tables[-1]))
                 variable = Variable(
                     name,
-                    tuple(map(_text, _within(node, "outcome", "value"))),
+                    states,
                     tuple(_place(places, _text(given)) for given in _within(definition, "given")),
-                    read_numbers(_text(self._tables[-1])),
+                    child_fastest(numbers, len(states)) if self._child_slowest else numbers,
                     self._lines.get(definition, self._lines[node]),
                     node.get("TYPE", "").lower() == "decision",
-                    observed,
+                    observed_state(map(_text, _within(node, "property"))),
                 )
             self.variables.append(variable)
 

@@ -1,4 +1,4 @@
-"""Bayesian Logic Networks: the model, its grammar and its grounding. It knows no words."""
+"""Bayesian Logic Networks: the model, its grammar and its grounding, with no vocabulary."""
 
 from .declarations import Function
 from .errors import (

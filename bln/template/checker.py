@@ -153,7 +153,7 @@ class Checker:
         condition = self._condition(formula, True)
         variables = list(self._types)
         for name, literal in self._comparisons:
-            # A lower-case value is no variable by its case alone: a typo would be one too.
+            # Lower case alone does not make a value a variable, or a typo would become one.
             if name in (self._listed or ()) or (literal is None and self._is_variable(name)):
                 variables.append(name)
         domains = self._close_scope(dict.fromkeys(variables))

@@ -20,7 +20,7 @@ class Wire(NamedTuple):
     state: bool
 
 
-# A ground formula: settled already, or as true as a wire.
+# A ground formula: a constant, or the wire whose truth it shares.
 Truth = bool | Wire
 
 _CONSTANT = {False: Table([1, 0]), True: Table([0, 1])}

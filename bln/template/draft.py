@@ -1,4 +1,4 @@
-"""A ground network in the making."""
+"""A ground network under construction."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Draft:
         self.nodes[name] = Node(name, states, *family)
 
     def add_auxiliary(self, label: str, states: tuple[str, ...], family: Family) -> str:
-        """Add a node that is no atom. Its name ends in a number, as no atom's does."""
+        """Add an auxiliary node. Its name ends in a number, so it cannot clash with an atom's."""
         name = f"{label}#{len(self.nodes)}"
         self.add(name, states, family)
         return name

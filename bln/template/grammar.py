@@ -7,7 +7,6 @@ from typing import Any
 
 from lark import Token
 
-from ...common.limits import MAX_GROUND_VARIABLES, check_limit
 from .formulas import (
     ARGUMENT_PATTERN,
     FALSE,
@@ -28,7 +27,7 @@ from .formulas import (
     Query,
 )
 from .statements import Database
-from .syntax import COMMENTS, Builder, Flaw, Language
+from .syntax import COMMENTS, Builder, Flaw, Language, expand_ranges
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 
@@ -45,10 +44,8 @@ formulas: (formula _STOP)*
 sentence: formula _STOP?
 ?formula: implication
     | implication _IFF formula                  -> iff
-?implication: disjunction
-    | disjunction _IMPLIES implication          -> implies
-?disjunction: conjunction (_OR conjunction)*
-?conjunction: unary (_AND unary)*
+?implication: junction
+    | junction _IMPLIES implication             -> implies
 ?unary: ATOM                                    -> holds
     | ATOM _IS NAME                             -> has_value
     | ATOM _IS_NOT NAME                         -> lacks_value
@@ -78,6 +75,17 @@ _CLOSE: ")"
 _COMMA: ","
 _STOP: "."
 {COMMENTS}
+"""
+
+_AND_BINDS_TIGHTER = """
+?junction: disjunction
+?disjunction: conjunction (_OR conjunction)*
+?conjunction: unary (_AND unary)*
+"""
+_OR_BINDS_TIGHTER = """
+?junction: conjunction
+?conjunction: disjunction (_AND disjunction)*
+?disjunction: unary (_OR unary)*
 """
 
 # Evidence files, and queries on networks whose variables have no arguments.
@@ -117,7 +125,6 @@ _TERMINAL_DESCRIPTIONS = {
     "_OPEN_SET": "'{'",
     "_CLOSE_SET": "'}'",
 }
-_MOST_DIGITS = 15
 
 _match_argument = re.compile(rf"\s*({_QUOTED}|{ARGUMENT_PATTERN})?\s*([,)])?").match
 
@@ -153,10 +160,6 @@ def _read_atom(token: Token) -> Atom:
         offset = match.start(2)
 
 
-def _spelt_out(parts: list[str | range]) -> list[str]:
-    return [str(name) for part in parts for name in (part if isinstance(part, range) else [part])]
-
-
 class _Builder(Builder):
     def check_last(self, value: Any) -> None:
         if getattr(value, "type", None) == "ATOM":
@@ -166,20 +169,12 @@ class _Builder(Builder):
         objects: dict[str, list[str | range]] = {}
         for type_name, names in (part for part in parts if not isinstance(part, Literal)):
             objects.setdefault(type_name, []).extend(names)
-        spans = [part for own in objects.values() for part in own if isinstance(part, range)]
-        check_limit("entities", sum(map(len, spans)), MAX_GROUND_VARIABLES)
         facts = tuple(part for part in parts if isinstance(part, Literal))
-        return Database(facts, {name: _spelt_out(own) for name, own in objects.items()})
+        return Database(facts, expand_ranges(objects))
 
     def members(self, parts: list[Any]) -> tuple[str, list[str | range]]:
         names = [part if isinstance(part, range) else _unquoted(part, part) for part in parts[1:]]
         return str(parts[0]), names
-
-    def span(self, ends: list[Token]) -> range:
-        for end in ends:
-            if not (end.isdecimal() and len(end) <= _MOST_DIGITS):
-                raise Flaw(end.start_pos or 0, f"a whole number of up to {_MOST_DIGITS} digits")
-        return range(int(ends[0]), int(ends[1]) + 1)
 
     def query(self, sides: list[tuple[Literal, ...]]) -> Query:
         return Query(*sides)
@@ -187,10 +182,7 @@ class _Builder(Builder):
     def literals(self, parts: list[Formula]) -> tuple[Formula, ...]:
         return tuple(parts)
 
-    formulas = literals
-
-    def sentence(self, parts: list[Formula]) -> Formula:
-        return parts[0]
+    formulas = sentence = literals
 
     def holds(self, parts: list[Token]) -> Literal:
         return Literal(_read_atom(parts[0]), TRUE)
@@ -239,7 +231,8 @@ class _Builder(Builder):
 
 
 @cache
-def language(start: str, bare_names: bool = False) -> Language:
+def language(start: str, bare_names: bool = False, or_binds_tighter: bool = False) -> Language:
     """One parser for each start rule, so that a query does not pay for the tables of formulas."""
-    grammar = _GRAMMAR + _BARE_NAMES if bare_names else _GRAMMAR
+    junctions = _OR_BINDS_TIGHTER if or_binds_tighter else _AND_BINDS_TIGHTER
+    grammar = _GRAMMAR + junctions + (_BARE_NAMES if bare_names else "")
     return Language(grammar, start, _Builder(), _TERMINAL_DESCRIPTIONS)

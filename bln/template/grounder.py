@@ -107,7 +107,7 @@ class _Grounder:
         return Grounding(model, network, self._evidence, draft.names, gates, self._reasons)
 
     def _name_unasked_atoms(self, whole: bool) -> None:
-        """Queue every atom, or else those that tell on their parents though nobody asks."""
+        """Queue every atom, or else the unqueried ones that are evidence about their parents."""
         patterns: list[tuple[Atom, Domains]] = []
         parts = 0
         for template in self._model.templates():
@@ -118,7 +118,7 @@ class _Grounder:
             if whole or forbids or (has_parents and is_closed):
                 patterns.append((template.child, template.bound))
                 parts += self._universe.count(template.bound) * self._size(template)
-        for name in self._model.closed_world if whole else ():
+        for name in (*self._model.closed_world, *self._model.uniform_default) if whole else ():
             types = self._model.functions[name].argument_types
             domains: Domains = {str(place): type_name for place, type_name in enumerate(types)}
             patterns.append((Atom(name, tuple(domains)), domains))
@@ -185,6 +185,8 @@ class _Grounder:
         states = self._model.functions[atom.function].values
         if len(families) == 1:
             family = families[0]
+        elif not families and atom.function in self._model.uniform_default:
+            family = Family((), Table([1 / len(states)] * len(states)))
         elif families or (matched and atom.function in self._model.combining_rules):
             family = self._combine(atom.function, Child(name, states, sizes), families)
         elif closed:

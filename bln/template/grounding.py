@@ -1,4 +1,4 @@
-"""A ground network that knows its atoms, and answers queries about them."""
+"""A ground network with the node of each atom, and queries on it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -111,7 +111,7 @@ class Grounding:
         soft = {self._node(atom): row for atom, row in soft_evidence.items()}
         observed = dict(self.evidence)
         for name in soft.keys() - self._reasons.keys():
-            observed.pop(name, None)  # Any report of an atom lifts the closed world from it.
+            observed.pop(name, None)  # Soft evidence overrides the closed-world assumption.
         for name, literal in given.items():
             observed[name] = literal.value
         places = [self._place(target) for target in targets]

@@ -34,7 +34,7 @@ def learn(model: Model, databases: Iterable[Database | World], smoothing: float 
     """Give each fragment that has a `Table` the frequencies of its ground instances.
 
     `smoothing` is added to every count. A row that has no counts at all is uniform. An instance
-    with an unknown value is left out, and entities of different databases never meet.
+    with an unknown value is left out, and no instance spans two databases.
     """
     checked(model, Model, "a Model")
     if not (isinstance(smoothing, Real) and not smoothing < 0 and smoothing <= _MOST_SMOOTHING):

@@ -22,6 +22,7 @@ class Model:
     - `entities` lists the members of types, and `supertypes` maps a type to the type it refines.
     - `combining_rules` names, by function, the rule that merges several fragments for one atom.
     - An atom of a `closed_world` function is false unless a fact or evidence says otherwise.
+    - An atom of a `uniform_default` function is uniform if no fragment applies to it.
     - `facts` are evidence in every query.
     - `base` is a model to extend: its parts are shared, and not checked again.
     """
@@ -36,6 +37,7 @@ class Model:
         supertypes: Mapping[str, str] | None = None,
         combining_rules: Mapping[str, str] | None = None,
         closed_world: Iterable[str] = (),
+        uniform_default: Iterable[str] = (),
         facts: Iterable[Literal] = (),
         base: "Model | None" = None,
     ) -> None:
@@ -48,6 +50,7 @@ class Model:
         self.fragments: tuple[Fragment | Definition, ...] = base.fragments if base else ()
         self.requirements: tuple[Requirement, ...] = base.requirements if base else ()
         self.closed_world: tuple[str, ...] = base.closed_world if base else ()
+        self.uniform_default: tuple[str, ...] = base.uniform_default if base else ()
         self.forbids_parents: bool = base.forbids_parents if base else False
         self.facts: tuple[Literal, ...] = base.facts if base else ()
 
@@ -62,6 +65,9 @@ class Model:
         for name in as_names(closed_world, "closed_world"):
             self._check_boolean(name, "a closed world")
             self.closed_world += (name,)
+        for name in as_names(uniform_default, "uniform_default"):
+            self._check_declared(name, "a uniform default")
+            self.uniform_default += (name,)
         if facts := tuple_of(facts, Literal, "Literal"):
             for fact in facts:
                 self.check_literal(fact)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...common.errors import InputError
 from ...common.limits import MAX_EVIDENCE_CHARACTERS, MAX_QUERY_CHARACTERS, check_limit
+from .errors import ModelError
 from .formulas import Formula, Literal, Query, check_nesting
 from .statements import Database
 
@@ -23,19 +24,19 @@ def parse_literals(text: str) -> tuple[Literal, ...]:
     return _parse_short(_checked(text, MAX_QUERY_CHARACTERS), "literals", False)
 
 
-def parse_formula(text: str, source: str | None = None) -> Formula:
-    """Read one formula, which may end in a full stop."""
-    formula = _parse(_checked(text, MAX_QUERY_CHARACTERS), "sentence", source)
-    check_nesting(formula)
-    return formula
+def parse_formula(text: str, source: str | None = None, *, bracketed: bool = False) -> Formula:
+    """Read one formula, which may end in a full stop. `bracketed` is as in `parse_formulas`."""
+    return _parse_formulas(_checked(text, MAX_QUERY_CHARACTERS), "sentence", source, bracketed)[0]
 
 
-def parse_formulas(text: str, source: str | None = None) -> tuple[Formula, ...]:
-    """Read a file's formulas, each of which ends in a full stop."""
-    formulas = _parse(_checked(text, MAX_EVIDENCE_CHARACTERS), "formulas", source)
-    for formula in formulas:
-        check_nesting(formula)
-    return formulas
+def parse_formulas(
+    text: str, source: str | None = None, *, bracketed: bool = False
+) -> tuple[Formula, ...]:
+    """Read a file's formulas, each of which ends in a full stop.
+
+    `bracketed` refuses a mix of `^` and `v` without brackets, which ProbCog reads the other way.
+    """
+    return _parse_formulas(_checked(text, MAX_EVIDENCE_CHARACTERS), "formulas", source, bracketed)
 
 
 def parse_database(text: str, source: str | None = None) -> Database:
@@ -50,14 +51,38 @@ def _checked(text: str, limit: int) -> str:
     return text
 
 
+def _parse_formulas(
+    text: str, start: str, source: str | None, bracketed: bool
+) -> tuple[Formula, ...]:
+    formulas = _parse(text, start, source)
+    probcog_readings = _parse(text, start, source, or_binds_tighter=True) if bracketed else formulas
+    for formula, probcog_reading in zip(formulas, probcog_readings, strict=True):
+        check_nesting(formula)
+        if formula != probcog_reading:
+            check_nesting(probcog_reading)
+            raise ModelError(
+                f"{f'{source}: ' if source else ''}a formula mixes '^' and 'v' without brackets. "
+                "Write it as one of these:\n"
+                f"  {probcog_reading}    (as ProbCog reads it)\n"
+                f"  {formula}    (as Situated's own grammar does)"
+            )
+    return formulas
+
+
 @lru_cache(maxsize=256)
 def _parse_short(text: str, start: str, bare_names: bool) -> Any:
     """Robots ask the same things over and over, and the results are immutable."""
     return _parse(text, start, None, bare_names)
 
 
-def _parse(text: str, start: str, source: str | None, bare_names: bool = False) -> Any:
+def _parse(
+    text: str,
+    start: str,
+    source: str | None,
+    bare_names: bool = False,
+    or_binds_tighter: bool = False,
+) -> Any:
     # Importing lark takes longer than most queries, and many programs never parse.
     from .grammar import language
 
-    return language(start, bare_names).parse(text, source)
+    return language(start, bare_names, or_binds_tighter).parse(text, source)

@@ -1,16 +1,18 @@
 """Parsing with lark, and syntax errors that mark their place."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lark import Lark, Transformer, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
+from ...common.limits import MAX_GROUND_VARIABLES, check_limit
 from .errors import ParseError
 
 COMMENTS = r"%ignore /\s+|\/\/.*|\/\*[\s\S]*?\*\//"
 """A line for any grammar: skip white space, `// ...` and `/* ... */`."""
 
 _CONTEXT_CHARACTERS = 70
+_MOST_DIGITS = 15
 
 
 class Flaw(Exception):
@@ -26,6 +28,27 @@ class Builder(Transformer):
 
     def check_last(self, value: Any) -> None:
         """Raise `Flaw` if the last token before a syntax error is the earlier fault."""
+
+    def span(self, ends: list[Token]) -> range:
+        """The entities `1..3`, for any grammar that has this rule."""
+        for end in ends:
+            if not (end.isdecimal() and len(end) <= _MOST_DIGITS):
+                raise Flaw(end.start_pos or 0, f"a whole number of up to {_MOST_DIGITS} digits")
+        return range(int(ends[0]), int(ends[1]) + 1)
+
+
+def expand_ranges(members: Mapping[str, Sequence[str | range]]) -> dict[str, list[str]]:
+    """Each type's entities, with every range written out."""
+    ranges = [part for parts in members.values() for part in parts if isinstance(part, range)]
+    check_limit("entities", sum(map(len, ranges)), MAX_GROUND_VARIABLES)
+    return {
+        type_name: [str(name) for part in parts for name in _as_sequence(part)]
+        for type_name, parts in members.items()
+    }
+
+
+def _as_sequence(part: str | range) -> Sequence[str | int]:
+    return part if isinstance(part, range) else [part]
 
 
 class Language:
