@@ -65,8 +65,8 @@ def minimal_conflict(graph: Graph, evidence: Evidence, deadline: Deadline) -> li
 def _suspects(graph: Graph, evidence: Evidence) -> list[int]:
     """The observed variables that could be part of a conflict.
 
-    A report that rules out no state cannot be. Nor can a state that the parents always allow,
-    unless a suspect lies below it.
+    Soft evidence with no zero likelihood cannot be. Nor can a state that is possible for all
+    values of its parents, unless one of its descendants could be.
     """
     suspects = {variable for variable, row in evidence.soft.items() if not row.all()}
     suspects.update(

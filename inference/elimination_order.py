@@ -22,7 +22,7 @@ class Order(NamedTuple):
 def improve_order(
     best: Order, scopes: Sequence[Scope], sizes: Sequence[int], give_up: float = math.inf
 ) -> Order:
-    """Search for a cheaper order, the longer the more there is to save.
+    """Search for a cheaper order. A costlier starting order gets a longer search.
 
     The search ends early when it is unlikely to get down to a cost of `give_up`.
     """

@@ -1,4 +1,4 @@
-"""The ways in which inference refuses."""
+"""The errors of inference."""
 
 import math
 from collections.abc import Mapping
@@ -36,7 +36,7 @@ class IntractableError(LimitError):
 
 
 class ConvergenceError(SituatedError):
-    """A sampler cannot vouch for its answer."""
+    """A sampler did not reach the required accuracy."""
 
 
 class ImpossibleEvidenceError(SituatedError):

@@ -1,4 +1,4 @@
-"""Observations, checked and put in the graph's numbers."""
+"""Observations, checked and converted to variable and state indices."""
 
 from collections.abc import Mapping
 

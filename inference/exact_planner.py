@@ -102,7 +102,7 @@ def _cost(groups: list[_Group]) -> float:
 
 
 class _Splitter:
-    """Divides the sinks, the targets with nothing wanted below them, into groups."""
+    """Groups the sinks: the targets that have no queried or observed descendant."""
 
     def __init__(self, program: Program, core: set[int]) -> None:
         self.program = program

@@ -27,11 +27,11 @@ _BURN_IN_PASSES = 8
 _BURN_IN_ATTEMPTS = 8
 _FIRST_ROUND = 128 * STREAMS
 # Each chain must be worth this many independent samples of every state: R-hat under about 1.05.
-_LEAST_WORTH = 10 * STREAMS
-# A scout is sent to each state that the chains visit less than this share of the time.
-_SELDOM = 0.02
-_MOST_SCOUTS = 1024
-_SCOUT_PASSES = 2
+_LEAST_EFFECTIVE_SAMPLES = 10 * STREAMS
+# States that the chains visit less than this share of the time are probed for a missed mode.
+_RARE_SHARE = 0.02
+_MOST_PROBES = 1024
+_PROBE_PASSES = 2
 
 
 class Chains:
@@ -47,7 +47,7 @@ class Chains:
         self._slots = {variable: script.slot(variable) for variable in core}
         script.draw_forward(graph.ancestors(query.targets).difference(core))
         targets = [target for target in query.targets if target not in query.evidence.hard]
-        # The whole core is watched, since chains that disagree anywhere have not converged.
+        # The whole core is tallied, since chains that disagree anywhere have not converged.
         self._sampler = Sampler(script, query, [*targets, *core])
         self._chance = random.Random(query.seed)
         sizes = [graph.sizes[variable] for variable in core]
@@ -57,11 +57,11 @@ class Chains:
 
     def run(self) -> Marginals:
         query = self._query
-        self._scout(self._burn_in())
+        self._move_to_missed_modes(self._burn_in())
         if query.samples:
             self._advance(query.samples // 8, None)
             found = _chain_estimate(self._advance(query.samples, None))
-            if found.effective_samples < _LEAST_WORTH:
+            if found.effective_samples < _LEAST_EFFECTIVE_SAMPLES:
                 raise _not_converged(query.samples)
             return self._sampler.marginals("gibbs", found, query.samples)
         # Rounds double, and only the last two count, so the burn-in grows with the run.
@@ -70,7 +70,7 @@ class Chains:
         while 6 * count <= MAX_SAMPLES:
             latest = self._advance(2 * count, found)
             found = _chain_estimate(earlier + latest)
-            if found.effective_samples < _LEAST_WORTH:
+            if found.effective_samples < _LEAST_EFFECTIVE_SAMPLES:
                 self._widen_blocks()
             elif found.margin() <= query.tolerance:
                 return self._sampler.marginals("gibbs", found, 3 * count)
@@ -100,38 +100,40 @@ class Chains:
             "some Gibbs chains found no state that fits the evidence: try method='lw' or 'exact'"
         )
 
-    def _scout(self, marginals: Mapping[int, Floats]) -> None:
+    def _move_to_missed_modes(self, marginals: Mapping[int, Floats]) -> None:
         """Look for modes that every chain has missed, and move up to half the chains to them.
 
-        Chains that all miss a mode agree with each other. Once one of them is there, it must
-        either leave or be joined before they agree again.
+        Chains that all miss a mode agree with each other, and so pass the convergence check. With
+        some chains moved into that mode, they pass only if they really mix between the modes.
         """
-        seldom = [
+        rare = [
             (variable, int(state))
             for variable in self._slots
-            for state in np.flatnonzero(marginals[variable] < _SELDOM)
+            for state in np.flatnonzero(marginals[variable] < _RARE_SHARE)
         ]
-        self._chance.shuffle(seldom)
+        self._chance.shuffle(rare)
         # A variable of many states must not crowd out the others.
-        seldom.sort(key=lambda held: self._graph.sizes[held[0]])
+        rare.sort(key=lambda held: self._graph.sizes[held[0]])
 
-        def send_scouts(chain: int) -> list[Integers]:
-            ends = (self._settle(chain, *held) for held in seldom[chain:_MOST_SCOUTS:STREAMS])
+        def probe_rare_states(chain: int) -> list[Integers]:
+            ends = (self._probe(chain, *held) for held in rare[chain:_MOST_PROBES:STREAMS])
             return [state for state in ends if state is not None]
 
         with thread_map(self._query.threads) as shared_map:
-            stuck = [state for ends in shared_map(send_scouts, range(STREAMS)) for state in ends]
+            stuck = [
+                state for ends in shared_map(probe_rare_states, range(STREAMS)) for state in ends
+            ]
         if stuck:
             weights = self._log_weights(np.array(stuck))
-            for chain, scout in enumerate(np.argsort(-weights, kind="stable")[: STREAMS // 2]):
-                if weights[scout] > -np.inf:
-                    self._states[chain] = stuck[scout]
+            for chain, probe in enumerate(np.argsort(-weights, kind="stable")[: STREAMS // 2]):
+                if weights[probe] > -np.inf:
+                    self._states[chain] = stuck[probe]
 
-    def _settle(self, chain: int, variable: int, value: int) -> Integers | None:
-        """Hold a variable in a copy of a chain, then let it go. The copy's state, if it stays."""
+    def _probe(self, chain: int, variable: int, value: int) -> Integers | None:
+        """Run a copy of a chain with a variable clamped, then free. None if it leaves `value`."""
         blocks, deadline = self._blocks, self._query.deadline
         state, stream = self._states[chain].copy(), self._sampler.streams[chain]
-        history = np.zeros((len(state), _SCOUT_PASSES * len(blocks)), np.uint16)
+        history = np.zeros((len(state), _PROBE_PASSES * len(blocks)), np.uint16)
         for held in ((variable, value), None):
             blocks.run(blocks.new_memory(held), state, stream, 0, history, deadline)
         return state if (history[self._slots[variable]] == value).all() else None

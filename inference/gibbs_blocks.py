@@ -28,7 +28,7 @@ _LOG_OF_ZERO = -1e9
 _LOG_OF_FORBIDDEN = -1e14
 
 _FEWEST_BLOCKS = 8
-# Some milliseconds of work, between looks at the clock.
+# Some milliseconds of work, between checks of the deadline.
 _ENTRIES_PER_CALL = 1_000_000
 
 
@@ -149,7 +149,7 @@ def _cover(
     times_fixed: Counter[int] = Counter()
 
     def choose_fixed(variable: int, neighbours: dict[int, set[int]]) -> int:
-        """A variable whose fixing helps most, sparing those that are fixed in other blocks."""
+        """The best variable to hold fixed, preferring one that no other block holds fixed."""
         return max(
             sorted((neighbours[variable] | {variable}) - {spared}),
             key=lambda other: (

@@ -24,7 +24,7 @@ _MOST_AXES = 32  # Of an array, in NumPy 1.
 _BOOLEAN_ROWS = np.eye(2)
 
 Scope = tuple[int, ...]
-# The chances that an OR is quiet and that it fires. Both are kept, as 1 - (1 - p) loses a tiny p.
+# The chances that an OR is false and true. Both are kept, as 1 - (1 - p) loses a tiny p.
 OrRows = list[tuple[float, float]]
 
 
@@ -134,7 +134,7 @@ class Graph:
 
     def _append(self, parents: tuple[int, ...], size: int, table: NDArray[Any]) -> int:
         if 1 in table.shape[: len(parents)]:
-            # A parent with one state says nothing, and numpy allows only so many axes.
+            # A parent with one state has no effect, and is dropped since numpy limits the axes.
             table = table.squeeze(tuple(a for a in range(len(parents)) if table.shape[a] == 1))
             parents = tuple(parent for parent in parents if self.sizes[parent] > 1)
         self.sizes.append(size)

@@ -24,7 +24,7 @@ def likelihood_weighting(graph: Graph, query: Query) -> Marginals:
     core = graph.ancestors(query.evidence.variables)
     proposal = prior_proposal(graph, query.evidence, core)
     if _mean_weight(proposal.script, query) < _ADEQUATE_WEIGHT:
-        # If the core's tables are too large for this, more samples from the prior may yet do.
+        # If the core's tables are too large for an informed proposal, keep sampling the prior.
         with suppress(LimitError):
             informed = InformedProposal(graph, query, core).build()
             proposal = informed if informed.log_bound < proposal.log_bound else proposal

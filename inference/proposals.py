@@ -41,7 +41,7 @@ def prior_proposal(graph: Graph, evidence: Evidence, core: set[int]) -> Proposal
 
 
 class InformedProposal:
-    """Draws each variable in the light of the evidence, by weighted mini-bucket elimination.
+    """Draws each variable given the evidence, by weighted mini-bucket elimination.
 
     Where the core is narrow enough, no bucket is split: samples come from the posterior itself and
     every weight is 1. See Liu, Fisher and Ihler 2015, "Probabilistic variational bounds for

@@ -1,4 +1,4 @@
-"""What the algorithms take and give, in the graph's numbers."""
+"""The inputs and outputs of the algorithms, with variables and states as indices."""
 
 import math
 import time
@@ -86,7 +86,7 @@ class Deadline:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Stop the clock while kernels compile, so that a first call fares as later ones do."""
+        """Stop the clock while kernels compile, so that a first call gets its whole budget."""
         start = time.monotonic()
         yield
         pause = time.monotonic() - start

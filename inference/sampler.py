@@ -22,7 +22,7 @@ ERRORS_PER_TOLERANCE = 4.5
 # Standard errors mean little until the weights add up to this many samples of full weight.
 LEAST_WEIGHT = 10
 _UNSEEN_SAMPLES = 2
-# Some milliseconds of work: threads seldom wait for the GIL, and the clock is still watched.
+# Some milliseconds of work: threads seldom wait for the GIL, and the deadline is still checked.
 _VARIABLE_BLOCKS_PER_CALL = 5000
 
 
@@ -36,8 +36,8 @@ class Estimate(NamedTuple):
 
     @property
     def errors(self) -> Floats:
-        # Streams cannot show what none of them has drawn. Further samples could have had the full
-        # weight and any state, so the error allows for a few of those too.
+        # The spread between streams misses states that none has drawn. So the error also allows
+        # for a few further samples of full weight, in any state.
         return np.sqrt(self.spread + (_UNSEEN_SAMPLES / max(self.weight, 1.0)) ** 2)
 
     def margin(self) -> float:
@@ -89,7 +89,7 @@ class Sampler:
             return sums if all(list(shared_map(run_stream, range(STREAMS)))) else None
 
     def rows(self, values: Floats) -> Rows:
-        """A figure for every tallied state, by variable."""
+        """A value for every tallied state, by variable."""
         return Rows(values, self._spans)
 
     def marginals(self, method: str, found: Estimate, samples: int) -> Marginals:
