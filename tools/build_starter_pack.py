@@ -46,7 +46,7 @@ CHECKSUMS = {
 }
 SOURCES = {
     "wordnet": ["WordNet 3.0, Princeton University (WordNet licence)"],
-    "conceptnet": ["ConceptNet 4, Commonsense Computing Initiative (CC BY-SA 3.0)"],
+    "conceptnet": ["ConceptNet 4, Commonsense Computing Initiative (see NOTICE)"],
     "esa": ["Leads of 10,033 Wikipedia articles (CC BY-SA 4.0)", esa.DEFINITIONS_CREDIT],
     "vectors": [f"Computed with {ENCODER} (Apache 2.0)"],
     "expectations": ["Computed with HuggingFaceTB/SmolLM2-1.7B-Instruct (Apache 2.0)"],

@@ -47,7 +47,7 @@ def open_facts(path: Path, workers: Workers, progress: Progress) -> FactSource:
     if _DUMP_ROW.search(head):
         read_line, kind, licence = _dump_row, "ConceptNet assertions", CONCEPTNET_LICENCE
     elif _DIVISI_ROW.match(head):
-        read_line, kind, licence = _divisi_row, "ConceptNet 4 graph", "CC BY-SA 3.0"
+        read_line, kind, licence = _divisi_row, "ConceptNet 4 graph", "see NOTICE"
     else:
         read_line, kind = _EdgeList.under_header(head, path), "edge list"
         note = _LICENCE_NOTE.search(head)
