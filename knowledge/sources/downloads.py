@@ -43,7 +43,7 @@ def wikipedia_dumps(checksums_url: str, web: Web) -> list[Download]:
             check_status(response)
             return web.body(response, _LIST_BYTES).decode(errors="replace")
 
-    listed = _LISTED_DUMP.findall(web.persistently(checksums_url, read))
+    listed = _LISTED_DUMP.findall(web.retry(checksums_url, read))
     for checksum, name in listed:
         if whole := _WHOLE_DUMP.fullmatch(name):
             # "latest" moves on, perhaps in the middle of a download, and a dated folder does not.
@@ -70,7 +70,7 @@ def download(wanted: Download, folder: Path, web: Web, progress: Progress) -> Pa
             if path.exists() and _matches(path, checksum, progress):
                 return path
             partial.touch()
-            while not web.persistently(wanted.url, lambda: _more(wanted, partial, web, progress)):
+            while not web.retry(wanted.url, lambda: _more(wanted, partial, web, progress)):
                 pass
             if not _matches(partial, checksum, progress):
                 partial.unlink()

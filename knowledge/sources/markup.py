@@ -21,6 +21,18 @@ _PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|{}<]*\|)?([^\[\]|{}<]*)\]\]")
 _BULLET = re.compile(r"\n[*#:;]+")
 _BARE_ADDRESS = re.compile(r"https?://\S+")
 _TEMPLATE_DEPTH = 3
+# Not {{disambiguation needed}} or {{italic disambiguation}}, which ordinary articles carry.
+_DISAMBIGUATION_MARK = re.compile(
+    r"__DISAMBIG__|\{\{\s*(?:template:)?(?!italic)"
+    r"(?:(?:[\w -]{1,60}[ _])?disambig(?:uation)?(?:[ _-](?:cleanup|page))?"
+    r"|disamb|dab|(?:hn|geo|number|math|road|school)d(?:is|ab))\s*[|}]",
+    re.IGNORECASE,
+)
+_NOT_RENDERED = re.compile(r"<!--.*?(?:-->|\Z)|<nowiki>.*?(?:</nowiki>|\Z)", re.DOTALL)
+
+
+def is_disambiguation(wikitext: str) -> bool:
+    return bool(_DISAMBIGUATION_MARK.search(_NOT_RENDERED.sub(" ", wikitext)))
 
 
 def prose_of(wikitext: str) -> str:

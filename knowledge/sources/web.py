@@ -1,4 +1,4 @@
-"""Polite HTTP: a User-Agent that names us, time-outs, and retries that wait as they are told."""
+"""HTTP with a User-Agent, time-outs, and retries that respect Retry-After."""
 
 import time
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 import requests
 import urllib3
@@ -16,13 +17,14 @@ Result = TypeVar("Result")
 
 _LONGEST_WAIT_SECONDS = 300
 _CHUNK_BYTES = 65_536
+_WIKIMEDIA_DOMAINS = (".wikimedia.org", ".wikipedia.org")
 
 
 class DownloadError(SituatedError):
     """A server that cannot be reached, or that does not give what was asked for."""
 
 
-class PassingError(Exception):
+class TransientError(Exception):
     """A failure that another attempt may not have. `wait` is what the server asked for."""
 
     def __init__(self, reason: str, wait: float = 0.0) -> None:
@@ -30,13 +32,17 @@ class PassingError(Exception):
         self.wait = wait
 
 
-def is_passing(status: object) -> bool:
+def is_transient(status: object) -> bool:
     return status in (408, 429, 500, 502, 503, 504)
+
+
+def requires_contact(url: str) -> bool:
+    return f".{urlsplit(url).hostname}".rstrip(".").endswith(_WIKIMEDIA_DOMAINS)
 
 
 @dataclass(frozen=True)
 class Web:
-    """`contact` is an e-mail or web address, which Wikimedia asks of every client."""
+    """`contact` is an e-mail or web address, which Wikimedia requires of every client."""
 
     contact: str | None = None
     timeout: float = 30.0
@@ -54,12 +60,17 @@ class Web:
         return session
 
     def get(self, url: str, headers: dict[str, str] | None = None) -> requests.Response:
-        """One attempt, for use inside `persistently`. The body is not read yet."""
+        """One attempt, for use inside `retry`. The body is not read yet."""
+        if requires_contact(url) and not (self.contact or "").strip():
+            raise InputError(
+                "Wikimedia requires a contact in the User-Agent of every download: "
+                "give your e-mail or web address with --contact, or set SITUATED_CONTACT"
+            )
         response = self._session.get(url, headers=headers, timeout=self.timeout, stream=True)
-        if is_passing(response.status_code):
+        if is_transient(response.status_code):
             response.close()
             wait = urllib3.Retry().get_retry_after(response.raw) or 0.0
-            raise PassingError(f"HTTP {response.status_code}", wait)
+            raise TransientError(f"HTTP {response.status_code}", wait)
         return response
 
     def body(self, response: requests.Response, most_bytes: int) -> bytes:
@@ -70,12 +81,16 @@ class Web:
                 raise DownloadError(f"{response.url} sent more than {most_bytes:,} bytes")
         return bytes(content)
 
-    def persistently(self, url: str, attempt: Callable[[], Result]) -> Result:
-        """Repeat `attempt` while it fails in a way that may pass, waiting longer each time."""
+    def retry(self, url: str, attempt: Callable[[], Result]) -> Result:
+        """Repeat `attempt` after each transient failure, with exponential backoff.
+
+        urllib3's `Retry` stops once the headers have arrived. It would miss a streamed body that
+        breaks off, and the errors that ConceptNet's API reports inside a 200 response.
+        """
         for failures in range(1, self.attempts + 1):
             try:
                 return attempt()
-            except PassingError as error:
+            except TransientError as error:
                 reason, wait = str(error), error.wait
             except (requests.Timeout, urllib3.exceptions.TimeoutError):
                 reason, wait = f"no answer in {self.timeout:g} s", 0.0

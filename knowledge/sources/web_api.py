@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -19,7 +20,7 @@ from ..words.spelling import ARTICLES
 from .conceptnet import FactSource
 from .edges import CONCEPTNET_LICENCE, Assertion, EdgeCollector, Edges
 from .reports import MalformedError, NotWantedError, Progress, Report
-from .web import DownloadError, PassingError, Web, check_status, is_passing
+from .web import DownloadError, TransientError, Web, check_status, is_transient
 
 API_URL = "https://api.conceptnet.io"
 SECONDS_PER_REQUEST = 1.0  # The strictest limit that is quoted is 3,600 an hour.
@@ -77,7 +78,7 @@ class WebApi:
         while path not in seen and len(seen) < MAX_PAGES_PER_SEED:
             seen.add(path)
             url = self.url.rstrip("/") + path
-            edges, following = self.web.persistently(url, partial(self._page, url, len(seen) == 1))
+            edges, following = self.web.retry(url, partial(self._page, url, len(seen) == 1))
             yield edges
             if following is None:
                 return
@@ -98,8 +99,8 @@ class WebApi:
                 status = error.get("status")
                 if status == 404 and is_first:  # How the API says that it lacks a term.
                     return [], None
-                if is_passing(status):
-                    raise PassingError(f"error {status} in the answer")
+                if is_transient(status):
+                    raise TransientError(f"error {status} in the answer")
                 raise DownloadError(f"{url} answered with error {status}: {error.get('details')}")
             check_status(response)
             edges, following = page["edges"], page.get("view", {}).get("nextPage")
@@ -107,14 +108,16 @@ class WebApi:
                 return edges, following
         except (ValueError, KeyError, AttributeError, RecursionError):
             check_status(response)
-        raise PassingError("the answer is not a page of ConceptNet's API")
+        raise TransientError("the answer is not a page of ConceptNet's API")
 
 
 def _term_of(seed: str, wordnet: WordNet) -> str:
     pinned = SYNSET_NAME.fullmatch(seed.strip())
     phrase = plain_name(pinned[1] if pinned else seed)
+    # ConceptNet files a term without its articles, and without a leading "to".
     words = (wordnet.lemma(phrase) or phrase).split()
-    return "_".join([word for word in words if word not in ARTICLES] or words)
+    kept = dropwhile(lambda word: word == "to", (word for word in words if word not in ARTICLES))
+    return "_".join(kept) or "_".join(words)
 
 
 def _collected(term: str, edges: list[Any]) -> Edges:

@@ -13,7 +13,7 @@ from mwparserfromhell.parser import ParserError
 from ...common.errors import FileError
 from .archives import Shard, head_of, shards_of
 from .articles import Article, Counted, count_words
-from .markup import prose_of
+from .markup import is_disambiguation, prose_of
 from .reports import MalformedError, NotWantedError, Progress, Report, Tally, silently
 from .workers import Workers
 
@@ -23,6 +23,8 @@ _PAGE_START, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
 _ROOT = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki\b[^>]*>")
 _LANGUAGE = re.compile(r'xml:lang="([^"]*)"')
 _JSON_ARTICLE = re.compile(r'^ *\{.*"text"\s*:', re.MULTILINE)
+# Extracts have lost their templates, so a disambiguation page is known by its opening line.
+_DISAMBIGUATION_LEAD = re.compile(r"\s*[^\n.]{1,100} (?:may|can) (?:also )?(?:refer to|mean):")
 
 
 class ArticleSource(NamedTuple):
@@ -120,6 +122,8 @@ def _page(record: bytes) -> Article:
         wikitext = revisions[-1] if revisions else ""
         if page.find("redirect") is not None or wikitext.lstrip()[:9].upper() == "#REDIRECT":
             raise NotWantedError("redirects")
+        if is_disambiguation(wikitext):
+            raise NotWantedError("disambiguation")
         return Article(page.findtext("title", ""), prose_of(wikitext))
     except (ElementTree.ParseError, ParserError, RecursionError) as error:
         raise MalformedError(f"a damaged page ({error})") from error
@@ -138,4 +142,6 @@ def _extract(record: bytes) -> Article:
         raise MalformedError("not a JSON object with a text") from None
     if not all(isinstance(field, str) for field in article):
         raise MalformedError("the title or the text is not a string")
+    if _DISAMBIGUATION_LEAD.match(article.text):
+        raise NotWantedError("disambiguation")
     return article

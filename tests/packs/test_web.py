@@ -13,9 +13,14 @@ import pytest
 
 from situated.common.errors import InputError
 from situated.knowledge import Pack
-from situated.knowledge.sources.downloads import Download, download, wikipedia_dumps
+from situated.knowledge.sources.downloads import (
+    WIKIPEDIA_CHECKSUMS,
+    Download,
+    download,
+    wikipedia_dumps,
+)
 from situated.knowledge.sources.reports import silently
-from situated.knowledge.sources.web import DownloadError, Web
+from situated.knowledge.sources.web import DownloadError, Web, requires_contact
 from situated.knowledge.sources.web_api import WebApi
 
 IMPATIENT = Web(attempts=3, first_wait=0.001)
@@ -197,3 +202,26 @@ def test_a_build_from_the_api(run, server, tmp_path):
     source = ("--api-seeds", "zorb", "--api-url", server.url)
     assert run("data", "build", *source, "--replace-facts", "-o", tmp_path / "pack").exit_code == 0
     assert list(map(str, Pack.open(tmp_path / "pack").facts.about("zorb"))) == ["zorb UsedFor fry"]
+
+
+def test_the_api_is_asked_without_a_leading_to(server, api):
+    server.answer = page("/c/en/fry")
+    ask(api, "to zorb the quux", "zorb to quux", "to")
+    terms = [path.removeprefix("/c/en/").partition("?")[0] for path, _ in server.requests]
+    assert terms == ["zorb_quux", "zorb_to_quux", "to"]
+
+
+def test_only_wikimedia_requires_a_contact():
+    assert requires_contact(WIKIPEDIA_CHECKSUMS.format(wiki="simplewiki"))
+    assert not requires_contact("https://mirror.example/dumps.wikimedia.org")
+    assert not requires_contact("https://notwikimedia.org/")
+
+
+@pytest.mark.parametrize("contact", [(), ("--contact", " ")])
+def test_nothing_is_downloaded_until_a_contact_is_given(run, server, monkeypatch, contact):
+    monkeypatch.delenv("SITUATED_CONTACT", raising=False)
+    monkeypatch.setattr("situated.knowledge.sources.web._WIKIMEDIA_DOMAINS", (".127.0.0.1",))
+    urls = ("--conceptnet-url", f"{server.url}/facts.gz", "--wikipedia-url", f"{server.url}/sums")
+    result = run("data", "fetch", "--workers", 1, *urls, *contact)
+    assert (result.exit_code, server.requests) == (1, [])
+    assert "--contact" in result.output
