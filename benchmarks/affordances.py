@@ -24,8 +24,8 @@ from situated.knowledge.actions.model import AffordanceModel
 from situated.knowledge.actions.pairs import Resolved, read_pairs, resolve
 from situated.knowledge.actions.patterns import LONGEST, STEPS, all_patterns, count_walks
 from situated.knowledge.actions.signals import pattern_signals
-from situated.knowledge.coefficients import family_of
-from situated.knowledge.completion.wording import Concepts
+from situated.knowledge.scoring.coefficients import family_of
+from situated.knowledge.scoring.wording import Concepts
 from situated.scenarios.affording import Answers, cross_validate, figures, folds_of, held_out, only
 
 OWN_LABELS = Path(__file__).parents[1] / "tools" / "labels" / "affordances.tsv"

@@ -20,7 +20,7 @@ from timing import duration, hardware, print_table, ratio
 from situated import scenarios
 from situated.common.tables import read_table
 from situated.knowledge import Pack
-from situated.knowledge.compile.building import build_pack
+from situated.knowledge.compile.build import build_pack
 from situated.knowledge.compile.new_vectors import inferred_vectors
 from situated.knowledge.sources.workers import local_workers
 

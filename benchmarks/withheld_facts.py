@@ -5,7 +5,7 @@ from timing import print_table
 
 from situated.bln import build
 from situated.knowledge import PROFILES, RELATIONS, Pack, likeliest_thing
-from situated.knowledge.words.naming import common_name
+from situated.knowledge.lexicon.common_names import common_name
 
 HOUSEHOLD_THINGS = 500
 # A fact from one contributor is wrong too often to stand for the truth.

@@ -87,7 +87,7 @@ def build(
     Facts are added to the starter pack's. Articles replace its index of Wikipedia.
     """
     from ..knowledge import Pack
-    from ..knowledge.compile.building import build_pack
+    from ..knowledge.compile.build import build_pack
 
     uses_api = api_seeds is not None or api_seeds_file is not None
     if not uses_api and (api_url, api_interval) != (None, None):
@@ -148,7 +148,7 @@ def fetch(
     """Download ConceptNet 5.7 and Wikipedia, and build a pack. Run it again to resume."""
     from platformdirs import user_cache_path, user_data_path
 
-    from ..knowledge.compile.building import build_pack
+    from ..knowledge.compile.build import build_pack
     from ..knowledge.compile.manifest import check_destination
     from ..knowledge.sources import downloads as dumps
     from ..knowledge.sources.web import Web
@@ -250,7 +250,7 @@ def _print_built(pack: "Pack", as_json: bool) -> None:
 
 
 def _print_pack(pack: "Pack", as_json: bool) -> None:
-    from ..knowledge.compile.describing import describe
+    from ..knowledge.compile.summary import describe
 
     about = describe(pack)
     if as_json:

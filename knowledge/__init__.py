@@ -1,17 +1,8 @@
 """Words, senses, facts and their strengths. Nothing here knows of networks."""
 
 from .actions import affordances, fit_affordances
-from .coefficients import Signals, logistic, logit
-from .completion.wording import negated
-from .objects.household import household_shortlist
-from .objects.natures import is_other_building, touches_the_body
-from .objects.objections import objection
-from .objects.resemblance import resemblance_signals
-from .pack import Pack
-from .profiles import PROFILES, Profile
-from .scores import Basis, Scores, Support
-from .words.classes import kinds_above
-from .words.concepts import (
+from .lexicon.classes import kinds_above
+from .lexicon.concepts import (
     AT_LOCATION,
     HAS_PROPERTY,
     IS_A,
@@ -22,17 +13,26 @@ from .words.concepts import (
     relation_named,
     without_near_duplicates,
 )
-from .words.disambiguation import (
+from .lexicon.disambiguation import (
     SenseChoice,
     choose_senses,
     disambiguate,
     likeliest_thing,
     list_of_names,
 )
-from .words.lexicon import UnknownWordError, plain_name
-from .words.spelling import constant, squeezed
-from .words.taxonomy import compress_chains, is_under
-from .words.things import Thing, read_name
+from .lexicon.taxonomy import compress_chains, is_under
+from .lexicon.things import Thing, read_name
+from .lexicon.words import UnknownWordError, plain_name
+from .pack.pack import Pack
+from .pack.spelling import constant, squeezed
+from .profiles import PROFILES, Profile
+from .scoring.coefficients import Signals, logistic, logit
+from .scoring.household import household_shortlist
+from .scoring.natures import is_other_building, touches_the_body
+from .scoring.objections import objection
+from .scoring.resemblance import resemblance_signals
+from .scoring.scores import Basis, Scores, Support
+from .scoring.wording import negated
 
 __all__ = [
     "AT_LOCATION",

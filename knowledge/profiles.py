@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.errors import InputError
-from .coefficients import SUBSTITUTE, Coefficients, Signals, fitted, logistic
-from .completion.source import Completion
-from .lookup import Lookup
-from .pack import Pack
-from .scores import FragmentSource
-from .words.senses import Ranking, rank_by_context
-from .words.spanning_tree import rank_by_spanning_tree
-from .words.things import Reading
+from .lexicon.senses import Ranking, rank_by_context
+from .lexicon.spanning_tree import rank_by_spanning_tree
+from .lexicon.things import Reading
+from .pack.pack import Pack
+from .scoring.coefficients import SUBSTITUTE, Coefficients, Signals, fitted, logistic
+from .scoring.lookup import Lookup
+from .scoring.scores import FragmentSource
+from .scoring.source import Completion
 
 
 class Profile(NamedTuple):

@@ -59,8 +59,8 @@ def test_the_example_queries_have_answers():
 @pytest.mark.parametrize(
     "module",
     [
-        "knowledge.words.spelling",
-        "knowledge.words.disambiguation",
+        "knowledge.pack.spelling",
+        "knowledge.lexicon.disambiguation",
         "knowledge.actions",
         "bln.drawing.style",
     ],

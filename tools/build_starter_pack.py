@@ -22,17 +22,17 @@ import numpy as np
 from situated.common.files import atomic_write
 from situated.knowledge.compile import conceptnet, esa, everyday, expectations, vectors, wordnet
 from situated.knowledge.compile.manifest import write_manifest
-from situated.knowledge.pack import STARTER
-from situated.knowledge.parts.expectations import QUESTIONS
-from situated.knowledge.parts.facts import Facts
-from situated.knowledge.parts.storage import Arrays, Part, write_part
-from situated.knowledge.parts.vectors import Vectors
-from situated.knowledge.parts.wordnet import WordNet
+from situated.knowledge.pack.expectations import QUESTIONS
+from situated.knowledge.pack.facts import Facts
+from situated.knowledge.pack.pack import STARTER
+from situated.knowledge.pack.spelling import FUNCTION_WORDS, words_of
+from situated.knowledge.pack.storage import Arrays, Part, write_part
+from situated.knowledge.pack.vectors import Vectors
+from situated.knowledge.pack.wordnet import WordNet
 from situated.knowledge.sources.conceptnet import open_facts
 from situated.knowledge.sources.reports import silently
 from situated.knowledge.sources.wikipedia import open_articles
 from situated.knowledge.sources.workers import Workers
-from situated.knowledge.words.spelling import FUNCTION_WORDS, words_of
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
 EVERYDAY_THINGS = 7000

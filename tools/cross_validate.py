@@ -17,8 +17,8 @@ from fitting import FOLDS, Examples, fold_of
 from situated.bln import Network
 from situated.cli.output import print_rows
 from situated.knowledge import RELATIONS, Pack, Profile
-from situated.knowledge.coefficients import AFFINITY, SUBSTITUTE, Coefficients, family_of
 from situated.knowledge.profiles import default_profile
+from situated.knowledge.scoring.coefficients import AFFINITY, SUBSTITUTE, Coefficients, family_of
 from situated.scenarios import BUILT_IN, read_labels
 from situated.scenarios.evaluation import evaluate_with
 from situated.scenarios.labels import Case, GoldFacts, Scenario

@@ -24,12 +24,12 @@ from situated.knowledge import (
     plain_name,
     read_name,
 )
-from situated.knowledge.coefficients import SENSE_ALONE, SENSE_IN_CONTEXT
-from situated.knowledge.completion.likeness import likeness_of
-from situated.knowledge.completion.source import signals_for
-from situated.knowledge.completion.wording import Concepts
-from situated.knowledge.words.senses import prior_signals, sense_signals
-from situated.knowledge.words.taxonomy import named_hypernyms
+from situated.knowledge.lexicon.senses import prior_signals, sense_signals
+from situated.knowledge.lexicon.taxonomy import named_hypernyms
+from situated.knowledge.scoring.coefficients import SENSE_ALONE, SENSE_IN_CONTEXT
+from situated.knowledge.scoring.likeness import likeness_of
+from situated.knowledge.scoring.source import signals_for
+from situated.knowledge.scoring.wording import Concepts
 from situated.scenarios.labels import Cell, Scenario, read_labels
 from situated.scenarios.predicting import Predictor
 

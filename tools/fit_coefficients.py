@@ -1,4 +1,4 @@
-"""Fit knowledge/coefficients.json.
+"""Fit knowledge/scoring/coefficients.json.
 
     python tools/fit_coefficients.py ../shared/data/gold
 
@@ -15,8 +15,8 @@ from examples import CASES, fact_examples, sense_examples, substitution_examples
 from fitting import Examples, fit_choices, fit_facts, fit_labels
 
 from situated.knowledge import RELATIONS, USED_FOR, Pack
-from situated.knowledge.coefficients import FILE, SUBSTITUTE, Coefficients, Weighing
 from situated.knowledge.profiles import default_profile
+from situated.knowledge.scoring.coefficients import FILE, SUBSTITUTE, Coefficients, Weighing
 
 OWN = {"scenes": 1, "contrasts": 2}
 PUBLIC = {"twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 3}

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from situated.knowledge import plain_name
-from situated.knowledge.coefficients import AFFINITY, Weighing, family_of, with_constant
+from situated.knowledge.scoring.coefficients import AFFINITY, Weighing, family_of, with_constant
 
 FOLDS = 5
 _HIDDEN_UNITS, _AXES = 10, 16

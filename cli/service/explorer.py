@@ -7,7 +7,7 @@ from fastapi import FastAPI, Response
 from ...bln import Network
 from ...bln.drawing import as_svg, network_picture
 from ...knowledge import Pack, Thing, read_name
-from ...knowledge.parts.wordnet import Link
+from ...knowledge.pack.wordnet import Link
 from . import bodies
 from .networks import Networks
 

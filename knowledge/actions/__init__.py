@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...common.files import PathLike
-from ..pack import Pack
+from ..pack.pack import Pack
 
 if TYPE_CHECKING:
     from .model import AffordanceModel

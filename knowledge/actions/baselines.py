@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..pack import Pack
-from ..parts.wordnet import NOUN, VERB, Link, Synset, WordNet
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
+from ..pack.wordnet import NOUN, VERB, Link, Synset, WordNet
 from .graph import ANY_RELATION, Graph, Nodes
 from .pairs import Measures
 

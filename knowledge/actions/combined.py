@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ...common.errors import InputError
-from ..coefficients import family_of, logistic
-from ..completion.source import signals_for
-from ..completion.wording import Concepts, wording_of
-from ..pack import Pack
-from ..words.concepts import USED_FOR
-from ..words.things import Thing
+from ..lexicon.concepts import USED_FOR
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
+from ..scoring.coefficients import family_of, logistic
+from ..scoring.source import signals_for
+from ..scoring.wording import Concepts, wording_of
 from .exemplars import exemplar_signals, traits
 from .logistic import fit_logistic
 from .pairs import Measures

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..pack import Pack
+from ..pack.pack import Pack
 
 
 class Step(NamedTuple):

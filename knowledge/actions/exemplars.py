@@ -10,11 +10,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..coefficients import Signals
-from ..completion.likeness import Mixture, expected, likeness_of, row_of_word
-from ..pack import Pack
-from ..parts.vectors import unit
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
+from ..pack.vectors import unit
+from ..scoring.coefficients import Signals
+from ..scoring.likeness import Mixture, expected, likeness_of, row_of_word
 from .edges import RECEIVES_ACTION, USED_FOR, Step, edges_of
 from .nodes import nodes_of_action
 

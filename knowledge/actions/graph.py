@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..pack import Pack
-from ..parts.wordnet import Link, Synset, WordNet
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
+from ..pack.wordnet import Link, Synset, WordNet
 from .edges import SYNONYM, Edges, Step, asserted
 from .nodes import node_named
 

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from ...common.errors import InputError
-from ..pack import Pack
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
 from .edges import asserted
 from .pairs import Measures
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...common.errors import InputError
-from ..pack import Pack
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
 from .baselines import common_nodes, connecting_paths, wu_palmer
 from .combined import Combination, combined_signals
 from .link_predictor import receives_action

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ...common.errors import FileError, InputError
 from ...common.files import PathLike, atomic_write, read_text
-from ..pack import Pack
-from ..words.concepts import relation_named
+from ..lexicon.concepts import relation_named
+from ..pack.pack import Pack
 from .methods import COMBINED, EMBEDDING, METHODS, Scorer, TopK, method_named
 from .pairs import Measures, Resolved, measure_pairs, resolve_all
 from .patterns import PATTERN_RELATIONS, Cluster

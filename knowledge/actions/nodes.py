@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from functools import lru_cache
 
-from ..pack import Pack
-from ..parts.storage import position
-from ..parts.wordnet import VERB
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
+from ..pack.storage import position
+from ..pack.wordnet import VERB
 
 _SYNONYMS = 3
 

@@ -10,13 +10,13 @@ from ...common.errors import FileError, InputError, LimitError
 from ...common.files import PathLike, read_text
 from ...common.limits import MAX_PAIRS, MAX_SEEDS, check_limit
 from ...common.tables import Row, find_header, rows_in, truth_of
-from ..pack import Pack
-from ..parts.wordnet import VERB
-from ..words.concepts import USED_FOR, concept_named
-from ..words.disambiguation import likeliest_thing
-from ..words.lexicon import UnknownWordError
-from ..words.spelling import FUNCTION_WORDS
-from ..words.things import Thing
+from ..lexicon.concepts import USED_FOR, concept_named
+from ..lexicon.disambiguation import likeliest_thing
+from ..lexicon.things import Thing
+from ..lexicon.words import UnknownWordError
+from ..pack.pack import Pack
+from ..pack.spelling import FUNCTION_WORDS
+from ..pack.wordnet import VERB
 
 _OBJECTS_PER_BLOCK, _ACTIONS_PER_BLOCK = 80, 50
 

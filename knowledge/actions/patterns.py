@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..pack import Pack
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
 from .edges import CAPABLE_OF, RECEIVES_ACTION, RELATED, SYNONYM, USED_FOR, Edges, Pattern, Step
 from .graph import Graph, Nodes
 from .pairs import Measures

@@ -11,10 +11,10 @@ from itertools import chain
 
 import numpy as np
 
-from ..coefficients import Signals
-from ..completion.wording import Concepts, Wording
-from ..pack import Pack
-from ..words.things import Thing
+from ..lexicon.things import Thing
+from ..pack.pack import Pack
+from ..scoring.coefficients import Signals
+from ..scoring.wording import Concepts, Wording
 from .edges import RECEIVES_ACTION, RELATED, USED_FOR, Pattern, edges_of
 from .nodes import nodes_of_action, nodes_of_thing
 from .walks import Finding, Walks, followed, halves, heaviest_path, total_weights

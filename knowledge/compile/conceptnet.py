@@ -1,12 +1,12 @@
-"""Edges from any number of sources, merged into the tables of `knowledge.parts.facts`."""
+"""Edges from any number of sources, merged into the tables of `knowledge.pack.facts`."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from ..parts.facts import Facts
-from ..parts.storage import Arrays, Part, pack_integers, pack_strings
+from ..pack.facts import Facts
+from ..pack.storage import Arrays, Part, pack_integers, pack_strings
 from ..sources.conceptnet import FactSource
 from ..sources.edges import EDGE, RELATIONS, Edges
 from .terms import BulkWordNet, Respeller

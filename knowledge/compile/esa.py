@@ -1,4 +1,4 @@
-"""Counted articles to the TF-IDF index of `knowledge.parts.esa`: the reduce step."""
+"""Counted articles to the TF-IDF index of `knowledge.pack.esa`: the reduce step."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ import numpy as np
 from scipy import linalg, sparse
 from Stemmer import Stemmer
 
-from ..parts.storage import Arrays, Part, pack_integers, pack_strings
-from ..parts.wordnet import WordNet
+from ..pack.storage import Arrays, Part, pack_integers, pack_strings
+from ..pack.wordnet import WordNet
 from ..sources.articles import Counted, is_indexed, words_in
 from ..sources.reports import Progress
 from ..sources.wikipedia import ArticleSource

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..parts.facts import Facts
-from ..parts.vectors import Vectors
-from ..parts.wordnet import Link, Synset, WordNet
-from ..words.naming import common_name, fame, share_of_word
+from ..lexicon.common_names import common_name, fame, share_of_word
+from ..pack.facts import Facts
+from ..pack.vectors import Vectors
+from ..pack.wordnet import Link, Synset, WordNet
 
 _MADE_OR_EATEN = ("noun.artifact", "noun.food", "noun.substance")
 _RIDGE = 100.0

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..parts.expectations import LOG_FLOOR, LOG_STEP
-from ..parts.facts import Facts
-from ..parts.storage import Arrays, pack_integers, pack_strings
-from ..parts.vectors import Vectors
-from ..parts.wordnet import ADJECTIVE, NOUN, VERB, Synset, WordNet
-from ..words.spelling import FUNCTION_WORDS
+from ..pack.expectations import LOG_FLOOR, LOG_STEP
+from ..pack.facts import Facts
+from ..pack.spelling import FUNCTION_WORDS
+from ..pack.storage import Arrays, pack_integers, pack_strings
+from ..pack.vectors import Vectors
+from ..pack.wordnet import ADJECTIVE, NOUN, VERB, Synset, WordNet
 from .vectors import as_bytes
 
 WORDS_PER_QUESTION = 2000

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...common.errors import FileError
 from ...common.files import atomic_write, exclusive_access
-from ..pack import FORMAT, MANIFEST, STARTER, VERSION, Pack, part_files
+from ..pack.pack import FORMAT, MANIFEST, STARTER, VERSION, Pack, part_files
 
 _OWN_FOLDER = re.compile(r"tables-[0-9a-f]{16}|\.draft-\w+")
 _OWN_FILE = re.compile(r"wordnet\.npz|\.[0-9a-f]{32}\.tmp")

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from ..parts.facts import Facts
-from ..parts.storage import Arrays, pack_strings
-from ..parts.vectors import Vectors, unit
+from ..pack.facts import Facts
+from ..pack.storage import Arrays, pack_strings
+from ..pack.vectors import Vectors, unit
 from .vectors import as_bytes
 
 # Every query loads all the vectors, and the full ConceptNet has a million rare words.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..parts.wordnet import WordNet
+from ..pack.wordnet import WordNet
 from ..sources.articles import Counted, hash_of, words_in
 
 MOST_WORD_COUNTS = 30_000_000

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
-from ..parts.wordnet import NOUN, VERB, Synset, WordNet
-from ..words.spelling import ARTICLES, plain, squeezed, words_of
+from ..pack.spelling import ARTICLES, plain, squeezed, words_of
+from ..pack.wordnet import NOUN, VERB, Synset, WordNet
 
 # ConceptNet 4 dropped these from its terms, and ConceptNet 5 keeps them.
 _DETERMINERS = ARTICLES | {"my", "your", "his", "her", "its", "our", "their", "some", "one's"}

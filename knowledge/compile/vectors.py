@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..parts.facts import Facts
-from ..parts.storage import Arrays, pack_strings
-from ..parts.wordnet import WordNet
-from ..words.spelling import plain
+from ..pack.facts import Facts
+from ..pack.spelling import plain
+from ..pack.storage import Arrays, pack_strings
+from ..pack.wordnet import WordNet
 
 Encoder = Callable[[list[str]], np.ndarray]
 

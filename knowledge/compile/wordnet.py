@@ -1,13 +1,13 @@
-"""WordNet, read through nltk, as the tables of `knowledge.parts.wordnet`."""
+"""WordNet, read through nltk, as the tables of `knowledge.pack.wordnet`."""
 
 import re
 from typing import Any
 
 import numpy as np
 
-from ..parts.storage import Arrays, pack_integers, pack_rows, pack_strings
-from ..parts.wordnet import ADJECTIVE, NOUN, VERB, Link
-from ..words.spelling import FUNCTION_WORDS, squeezed, words_of
+from ..pack.spelling import FUNCTION_WORDS, squeezed, words_of
+from ..pack.storage import Arrays, pack_integers, pack_rows, pack_strings
+from ..pack.wordnet import ADJECTIVE, NOUN, VERB, Link
 
 Reader = Any  # nltk's WordNetCorpusReader, which has no types
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..words.spelling import FUNCTION_WORDS
+from ..pack.spelling import FUNCTION_WORDS
 
 # Past its commonest words, a long article mentions everything.
 WORDS_PER_ARTICLE = 600

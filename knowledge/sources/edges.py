@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.limits import MAX_NAME_CHARACTERS
-from ..words.spelling import squeezed
+from ..pack.spelling import squeezed
 from .archives import Shard
 from .reports import MalformedError, NotWantedError, Tally
 

@@ -14,9 +14,9 @@ from urllib.parse import quote, urlsplit
 from ...common.errors import FileError
 from ...common.files import atomic_write, read_text
 from ...common.limits import MAX_SEEDS, check_limit
-from ..parts.wordnet import SYNSET_NAME, WordNet
-from ..words.lexicon import plain_name
-from ..words.spelling import ARTICLES
+from ..lexicon.words import plain_name
+from ..pack.spelling import ARTICLES
+from ..pack.wordnet import SYNSET_NAME, WordNet
 from .conceptnet import FactSource
 from .edges import CONCEPTNET_LICENCE, Assertion, EdgeCollector, Edges
 from .reports import MalformedError, NotWantedError, Progress, Report

@@ -7,7 +7,7 @@ import pytest
 
 from situated.knowledge import Pack
 from situated.knowledge.compile.manifest import write_manifest
-from situated.knowledge.parts.storage import pack_rows, pack_strings, write_part
+from situated.knowledge.pack.storage import pack_rows, pack_strings, write_part
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from situated.knowledge.actions.baselines import connecting_paths
 from situated.knowledge.actions.graph import Graph
 from situated.knowledge.actions.patterns import Cluster, all_patterns, count_walks
 from situated.knowledge.actions.signals import pattern_path, pattern_signals
-from situated.knowledge.completion.wording import Concepts
+from situated.knowledge.scoring.wording import Concepts
 
 KEPT = ["knife", "sofa", "couch", "apple", "spoon", "kitchen", "river", "violin", "fold", "cut"]
 PRUNED = ["sew", "shiny", "spread jam"]

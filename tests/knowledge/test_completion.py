@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from situated.knowledge import PROFILES, RELATIONS, Basis, Pack, concept_named, likeliest_thing
-from situated.knowledge.objects.natures import is_food
+from situated.knowledge.scoring.natures import is_food
 
 PACK = Pack.open()
 

@@ -13,8 +13,8 @@ from situated.common.errors import FileError
 from situated.knowledge import Pack
 from situated.knowledge.compile import selection
 from situated.knowledge.compile.esa import compile_esa
-from situated.knowledge.parts.esa import Esa
-from situated.knowledge.parts.storage import Part, write_part
+from situated.knowledge.pack.esa import Esa
+from situated.knowledge.pack.storage import Part, write_part
 from situated.knowledge.sources import archives
 from situated.knowledge.sources.articles import Article, count_words, words_in
 from situated.knowledge.sources.markup import prose_of

@@ -10,8 +10,8 @@ from situated import bln
 from situated.common.errors import FileError, SituatedError
 from situated.knowledge import Pack
 from situated.knowledge.compile import manifest
-from situated.knowledge.compile.building import build_pack
-from situated.knowledge.pack import STARTER
+from situated.knowledge.compile.build import build_pack
+from situated.knowledge.pack.pack import STARTER
 
 OWN_FACTS = (
     "# Licence: CC0\nrelation,start,end,weight\nUsedFor,sock,dust,20\nIsA,zorblat,knife,\n"

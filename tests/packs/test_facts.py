@@ -9,8 +9,8 @@ import pytest
 from situated.common.errors import FileError, LimitError
 from situated.knowledge import Pack
 from situated.knowledge.compile.conceptnet import compile_facts
-from situated.knowledge.parts.facts import Fact, Facts
-from situated.knowledge.parts.storage import Part, write_part
+from situated.knowledge.pack.facts import Fact, Facts
+from situated.knowledge.pack.storage import Part, write_part
 from situated.knowledge.sources import archives
 from situated.knowledge.sources.conceptnet import open_facts
 from situated.knowledge.sources.edges import RELATIONS

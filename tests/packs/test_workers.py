@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from situated.common.errors import MissingExtraError
-from situated.knowledge.compile.building import build_pack
+from situated.knowledge.compile.build import build_pack
 from situated.knowledge.sources import archives
 from situated.knowledge.sources.workers import cluster_workers, local_workers
 

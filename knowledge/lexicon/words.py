@@ -1,0 +1,116 @@
+"""Which words a pack knows, and what to suggest for one that it does not."""
+
+import difflib
+from bisect import bisect_left
+from functools import lru_cache
+from string import ascii_lowercase
+
+from ...common.errors import InputError
+from ...common.limits import MAX_NAME_CHARACTERS, check_limit
+from ..pack.pack import Pack
+from ..pack.spelling import FUNCTION_WORDS, plain
+from ..pack.storage import position
+from ..pack.wordnet import ADJECTIVE, NOUN, SYNSET_NAME, VERB, Synset
+
+# A word that no dictionary has is taken for a slip if it is this like one that a dictionary has:
+# as a coinage, and as a word seen in the pack's sources.
+_SLIP, _SEEN_SLIP = 0.86, 0.8
+
+
+class UnknownWordError(InputError):
+    """A word that the pack cannot interpret. `suggestions` holds near ones."""
+
+    def __init__(self, message: str, suggestions: list[str] | None = None) -> None:
+        self.suggestions = suggestions or []
+        hint = f": did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
+        super().__init__(message + hint)
+
+
+def plain_name(name: object) -> str:
+    """A user's name for something as plain words, or an error if it holds none."""
+    if not isinstance(name, str):
+        raise InputError(f"a name must be text, not {name!r}")
+    check_limit("characters in a name", len(name), MAX_NAME_CHARACTERS)
+    if not (phrase := plain(name)):
+        raise InputError(f"{name!r} holds no word")
+    return phrase
+
+
+def pinned_sense(name: str, pack: Pack) -> Synset | None:
+    """The sense that a name such as `pan.n.01` pins; None for an ordinary name."""
+    match = SYNSET_NAME.fullmatch(name.strip())
+    if match is None:
+        return None
+    if (synset := pack.wordnet.synset(match[0])) is None:
+        senses = pack.wordnet.senses(plain(match[1]))
+        raise UnknownWordError(
+            f"WordNet has no sense {match[0]}", [pack.wordnet.name(s) for s in senses[:8]]
+        )
+    return synset
+
+
+def is_known(word: str, pack: Pack) -> bool:
+    if word in FUNCTION_WORDS or any(letter.isdigit() for letter in word):
+        return True
+    word = word.removesuffix("'s")
+    if pack.wordnet.senses(word, "") or any(
+        pack.wordnet.lemma(word, pos) for pos in (NOUN, VERB, ADJECTIVE)
+    ):
+        return True
+    # The pack's sources have brand names and new words, but also misspellings and surnames.
+    is_seen = word in pack.facts or word in pack.vectors or position(pack.esa.words, word)
+    return bool(is_seen) and not near_words(word, pack, _SEEN_SLIP if word[4:] else _SLIP)
+
+
+def known_words(phrase: str, pack: Pack) -> str:
+    """`phrase` with closed compounds opened (`hand soap`); an error if a word is unknown."""
+    if pack.wordnet.lemma(phrase) or (" " in phrase and pack.wordnet.senses(f"{phrase}s")):
+        return phrase
+    return " ".join(_known_word(word, phrase, pack) for word in phrase.split())
+
+
+def _known_word(word: str, phrase: str, pack: Pack) -> str:
+    if is_known(word, pack):
+        return word
+    # Alone, "stainer" may be a slip for "strainer"; after "wood" it is a coinage.
+    if verb_of_tool(word, pack) and (word != phrase or not near_words(word, pack, _SLIP)):
+        return word
+    # A slip can end in a short word by chance ("dumb ell"), but hardly in a long one.
+    halves = opened(word, pack)
+    if halves and (len(halves.split()[1]) > 3 or not near_words(word, pack, _SLIP)):
+        return halves
+    where = f" in '{phrase}'" if phrase != word else ""
+    raise UnknownWordError(f"unknown word '{word}'{where}", near_words(word, pack))
+
+
+def opened(word: str, pack: Pack) -> str | None:
+    """A closed compound as its two words: `hand soap` for `handsoap`."""
+    for cut in range(4, len(word) - 2):
+        start, end = word[:cut], word[cut:]
+        are_common = start in pack.vectors and end in pack.vectors
+        if are_common and pack.wordnet.lemma(end) and pack.wordnet.senses(start, ""):
+            return f"{start} {end}"
+    return None
+
+
+def verb_of_tool(word: str, pack: Pack) -> str | None:
+    """The verb that a word such as `frother` is made from."""
+    if not word.endswith(("er", "ator")):
+        return None
+    return next(pack.wordnet.bases(f"{word[:-2]}ing", VERB), None)
+
+
+@lru_cache(maxsize=10_000)
+def near_words(word: str, pack: Pack, cutoff: float = 0.72) -> list[str]:
+    """Up to three dictionary words that are spelt much like `word`."""
+    terms = pack.vectors.terms
+    starts = (word[0], word[1:4], *(letter + word[:3] for letter in ascii_lowercase))
+    starts += tuple(letter + word[1:3] for letter in ascii_lowercase)
+    pool = {
+        term
+        for start in starts
+        for term in terms[bisect_left(terms, start) : bisect_left(terms, f"{start}~")]
+        if start and abs(len(term) - len(word)) <= 2
+    }
+    close = difflib.get_close_matches(word, sorted(pool), n=8, cutoff=cutoff)
+    return [term for term in close if term != word and pack.wordnet.senses(term, "")][:3]

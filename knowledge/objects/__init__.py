@@ -1,1 +1,0 @@
-"""What a thing is by its nature, and what can take its place."""
