@@ -31,8 +31,8 @@ def improve_order(
         is_cheap = best.cost <= _ENTRIES_WORTH_A_SEARCH * len(scopes) * (attempt + 1) ** 2
         if is_cheap or (attempt and best.cost > near_miss):
             break
-        # Weighing edges by size usually helps. Around a variable of many states it misleads: it
-        # puts that variable off while the small ones grow into one clique, which then joins it.
+        # Weighing edges by size usually helps. Around a variable of many states it hurts: that
+        # variable is eliminated last, after its small neighbours have merged into one clique.
         weights = sizes if attempt % 2 else None
         other = least_fill_order(scopes, sizes, weights, min(best.cost, near_miss), attempt // 2)
         best = other if other.cost < best.cost else best

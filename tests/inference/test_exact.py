@@ -14,7 +14,7 @@ from situated.inference import (
     Node,
     NoisyOr,
     exact_kernel,
-    exact_planning,
+    exact_planner,
     infer,
 )
 from situated.inference.evidence import read_evidence
@@ -60,8 +60,8 @@ def test_each_variable_queried_alone(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_every_runner_of_a_plan(seed, split, monkeypatch):
     if split:
-        monkeypatch.setattr(exact_planning._Group, "is_narrow", False)
-        monkeypatch.setattr(exact_planning, "_cost", lambda groups: 0 if groups else np.inf)
+        monkeypatch.setattr(exact_planner._Group, "is_narrow", False)
+        monkeypatch.setattr(exact_planner, "_cost", lambda groups: 0 if groups else np.inf)
         monkeypatch.setattr(exact_kernel, "_SHARED_WORK", 8)
     network = random_network(seed, count=12, most_parents=3)
     _, soft = random_evidence(network, seed)
@@ -69,7 +69,7 @@ def test_every_runner_of_a_plan(seed, split, monkeypatch):
     hard = {last: network[last].states[enumerate_marginals(network, {})[last].argmax()]}
     truth = enumerate_marginals(network, hard, soft)
     evidence = read_evidence(network, hard, soft)
-    program = exact_planning.plan(network.graph, *evidence, network.variables.values())
+    program = exact_planner.plan(network.graph, *evidence, network.variables.values())
     for weights in (
         NumpyRunner(program).run(evidence),
         NumpyRunner(program).run_in_logarithms(evidence),

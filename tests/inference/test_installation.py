@@ -11,7 +11,7 @@ import numba.core.caching
 import pytest
 
 from situated.common.errors import MissingExtraError
-from situated.inference import GroundNetwork, exact_kernel, gibbs_kernel, sampling_kernels
+from situated.inference import GroundNetwork, exact_kernel, gibbs_kernel, sampler_kernels
 from situated.inference.runtime import kernel, thread_map
 
 from .networks import coin
@@ -46,7 +46,7 @@ def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
 
 
 def test_kernels_release_the_gil():
-    for function in (exact_kernel._run_pieces, gibbs_kernel.run_chain, sampling_kernels.run_blocks):
+    for function in (exact_kernel._run_pieces, gibbs_kernel.run_chain, sampler_kernels.run_blocks):
         assert function.targetoptions["nogil"]
 
 

@@ -11,9 +11,9 @@ from situated.inference import (
     Table,
     engine,
     gibbs,
+    importance_sampler,
     infer,
     proposals,
-    weighting,
 )
 
 from .networks import (
@@ -40,7 +40,7 @@ def narrow(monkeypatch):
     """Make small networks take the routes of wide ones: split buckets and several blocks."""
     monkeypatch.setattr(proposals, "_INFORMED_ENTRIES", 8)
     monkeypatch.setattr(proposals, "_OWN_ENTRIES_MULTIPLE", 0)
-    monkeypatch.setattr(weighting, "_ADEQUATE_WEIGHT", 1.0)
+    monkeypatch.setattr(importance_sampler, "_ADEQUATE_WEIGHT", 1.0)
     monkeypatch.setattr(engine, "_ONE_BLOCK", 0)
     monkeypatch.setattr(gibbs, "_FIRST_CLIQUE", 8)
 
