@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Container, Mapping, Sequence
 from functools import cache
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from lark import Token, Tree
@@ -21,7 +23,7 @@ network: _NETWORK WORD* _OPEN_SET PROPERTY* _CLOSE_SET
 variable: _VARIABLE names _OPEN_SET properties TYPE _states properties _CLOSE_SET
 _states: _OPEN_SET names _CLOSE_SET _SEMICOLON
 properties: PROPERTY*
-probability: _PROBABILITY family _OPEN_SET (row | table | default | PROPERTY)* _CLOSE_SET
+probability: PROBABILITY family _OPEN_SET (row | table | default | PROPERTY)* _CLOSE_SET
 family: _OPEN names (_GIVEN names)? _CLOSE
 row: _OPEN names _CLOSE NUMBERS _SEMICOLON
 table: _TABLE NUMBERS _SEMICOLON
@@ -31,7 +33,7 @@ phrase: WORD+
 
 _NETWORK: /network\b/i
 _VARIABLE: /variable\b/i
-_PROBABILITY: /probability\b/i
+PROBABILITY: /probability\b/i
 PROPERTY: /{_PROPERTY};/i
 TYPE: /type\s+discrete\s*\[\s*\d{{1,9}}\s*\]/i
 _TABLE: /table\b/i
@@ -49,7 +51,7 @@ _CLOSE_SET: "}}"
 """
 _TERMINAL_DESCRIPTIONS = {
     "_VARIABLE": "'variable'",
-    "_PROBABILITY": "'probability'",
+    "PROBABILITY": "'probability'",
     "TYPE": "'type discrete [ N ]'",
     "_TABLE": "'table'",
     "WORD": "a name",
@@ -66,14 +68,28 @@ _TERMINAL_DESCRIPTIONS = {
 _COMMENT = re.compile(rf'(?i)"[^"\n]*"|\b{_PROPERTY}|(?P<comment>//.*|/\*[\s\S]*?\*/)|/\*[\s\S]*')
 
 
+_Phrases = list[list[str]]
+"""A list of names as written: the words between one comma and the next."""
+
+
+class _Builder(Builder):
+    def phrase(self, words: list[Token]) -> list[str]:
+        return [word.strip('"') for word in words]
+
+    def names(self, phrases: _Phrases) -> _Phrases:
+        return phrases
+
+
 def parse_bif(text: str, source: str) -> list[Variable]:
-    blocks = _language().parse(_COMMENT.sub(_blanked, text), source).children
+    if "/" in text:  # Large files are mostly numbers, and seldom have comments.
+        text = _COMMENT.sub(_blanked, text)
+    blocks = _language().parse(text, source).children
     states: dict[str, tuple[str, ...]] = {}
     observed: dict[str, str | None] = {}
     for block in blocks:
         if block.data == "variable":
             words, before, declared_type, own, after = block.children
-            name = " ".join(_words(words))
+            name = " ".join(chain(*words))
             if name in states:
                 raise ModelError(f"{source}, line {_line(block)}: {name} is declared twice")
             states[name] = _names(own, int(re.sub(r"\D", "", declared_type)))
@@ -85,7 +101,7 @@ def parse_bif(text: str, source: str) -> list[Variable]:
     for block in blocks:
         if block.data == "probability":
             family, *rows = (child for child in block.children if isinstance(child, Tree))
-            name, *parents = names = _variables(family, states)
+            name, *parents = names = _variables(family.children, states)
             line = _line(block)
             with located(source, line):
                 if strangers := [other for other in names if other not in states]:
@@ -110,7 +126,8 @@ def _table(
     """Rows go where their labels say, in whatever order they come."""
     table = np.full([len(states[other]) for other in (*parents, name)], np.nan)
     for entry in sorted(entries, key=lambda entry: entry.data != "default"):
-        numbers = read_numbers(str(entry.children[-1]))
+        parts: list[Any] = entry.children
+        numbers = read_numbers(parts[-1])
         needed = table.size if entry.data == "table" else table.shape[-1]
         if len(numbers) != needed:
             raise ModelError(f"{name} needs {needed} numbers on line {_line(entry)}")
@@ -119,7 +136,7 @@ def _table(
         elif entry.data == "default":
             table[...] = numbers
         else:
-            labels = _names(entry.children[0], len(parents))
+            labels = _names(parts[0], len(parents))
             try:
                 row = tuple(
                     states[p].index(label) for p, label in zip(parents, labels, strict=True)
@@ -142,24 +159,19 @@ def _blanked(match: re.Match[str]) -> str:
     return re.sub(r".", " ", match[0]) if match["comment"] else match[0]
 
 
-def _names(names: Tree, expected: int) -> tuple[str, ...]:
+def _names(phrases: _Phrases, expected: int) -> tuple[str, ...]:
     """pgmpy separates names by commas and allows spaces in them. JavaBayes separates by spaces."""
-    phrases = tuple(" ".join(_words(phrase)) for phrase in names.children)
-    return phrases if len(phrases) == expected else tuple(_words(names))
+    return tuple(map(" ".join, phrases) if len(phrases) == expected else chain(*phrases))
 
 
-def _variables(family: Tree, declared: Container[str]) -> list[str]:
+def _variables(family: list[Any], declared: Container[str]) -> list[str]:
     """A phrase is one name if a variable has it, and otherwise each word is."""
-    phrases = [_words(phrase) for names in family.children for phrase in names.children]
+    phrases = chain(*family)
     return [
         name
         for words in phrases
         for name in ([" ".join(words)] if " ".join(words) in declared else words)
     ]
-
-
-def _words(tree: Tree) -> list[str]:
-    return [token.strip('"') for token in tree.scan_values(bool)]
 
 
 def _line(tree: Tree) -> int:
@@ -168,4 +180,4 @@ def _line(tree: Tree) -> int:
 
 @cache
 def _language() -> Language:
-    return Language(_GRAMMAR, "start", Builder(), _TERMINAL_DESCRIPTIONS)
+    return Language(_GRAMMAR, "start", _Builder(), _TERMINAL_DESCRIPTIONS)
