@@ -1,0 +1,1 @@
+"""Readers of what users and their programs write."""
