@@ -1,23 +1,32 @@
-"""Plan repair: how often it is right in each style of PDDL, and how long it takes.
+"""Plan repair: how often it is right, and how long it takes beside Fast Downward alone.
 
-Each row of scenarios/substitutions.tsv becomes a problem in every style, half of them with an old
-plan. A repair is right if it does the job with an acceptable object, or refuses if there is none.
+Public problems: each row of a cases.tsv names an object to declare missing, and a decoy with the
+same facts. A repair is right if its plan uses neither, and Fast Downward solves the written files.
+
+Styles: each row of scenarios/substitutions.tsv becomes a problem in every style, half of them with
+an old plan. A repair is right if it uses an acceptable object, or refuses if there is none.
 """
 
 import argparse
+import json
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
+import time
+from importlib.util import find_spec
 from pathlib import Path
 
-from timing import duration, hardware, print_table
+from timing import duration, hardware, print_table, ratio
 
 from situated import scenarios
 from situated.bln import SituatedError, network_for_substitution
 from situated.common.tables import read_table
-from situated.scenarios.repair import NothingSuitableError, repair
+from situated.scenarios.repair import FILE_NAMES, NothingSuitableError, repair
 
 SCENARIOS = Path(scenarios.__file__).parent
+CASES = Path(__file__).parents[2] / "shared" / "data" / "plans" / "cases.tsv"
 EXAMPLES = {"recipe": "pan1", "laundry": "detergent", "cleaning": "rag"}
 STYLES = ("type", "kind predicate", "capability", "use as object", "constant", "name only")
 
@@ -33,6 +42,53 @@ DOMAIN = """(define (domain job) (:requirements :strips :typing)
     :effect (done)))"""
 PROBLEM = """(define (problem job) (:domain job) (:objects {places} - place {objects})
   (:init (robot-at p0) {facts}) (:goal (done)))"""
+
+
+def run(command, folder):
+    """The finished process, its wall time, and its CPU time with that of its children."""
+    wall, cpu = time.perf_counter(), sum(os.times()[2:4])
+    process = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return process, time.perf_counter() - wall, sum(os.times()[2:4]) - cpu
+
+
+def public_case(folder, domain, problem, missing, decoy):
+    """Why the repair is wrong, or None, and the command's times as ratios to Fast Downward's."""
+    package = Path(find_spec("up_fast_downward").origin).parent
+    planner = [sys.executable, package / "downward" / "fast-downward.py", "--alias", "lama-first"]
+    situated = [Path(sys.executable).with_name("situated"), "repair", "--json", "--write", folder]
+    _, planner_wall, planner_cpu = run([*planner, domain, problem], folder)
+    process, wall, cpu = run([*situated, domain, problem, "--missing", missing], folder)
+    if process.returncode:
+        failure = process.stderr.strip().splitlines()[-1]
+    else:
+        plan = json.loads(process.stdout)["plan"]
+        used = {missing, decoy} & {word for step in plan for word in step.strip("()").split()}
+        failure = f"the plan uses {', '.join(sorted(used))}" if used else None
+        if run([*planner, *FILE_NAMES[:2]], folder)[0].returncode:
+            failure = "Fast Downward does not solve the written files"
+    return failure, wall / planner_wall, cpu / planner_cpu
+
+
+def report_public_cases(folder, path):
+    results = {}
+    for row in read_table(path, ["domain", "problem", "missing", "decoy"]):
+        domain, problem = (path.resolve().parent / row.cells[k] for k in ("domain", "problem"))
+        outcome = public_case(folder, domain, problem, row.cells["missing"], row.cells["decoy"])
+        results[row.cells["problem"]] = outcome
+    sets = {"all": list(results.values())}
+    for name, outcome in results.items():
+        sets.setdefault(name.partition("/")[0], []).append(outcome)
+    rows = []
+    for name, outcomes in sets.items():
+        failures, *times = zip(*outcomes, strict=True)
+        medians = (ratio(statistics.median(ratios)) for ratios in times)
+        rows.append([name, f"{failures.count(None)} of {len(failures)}", *medians])
+    header = ["set", "right", "median wall time", "median CPU time"]
+    print_table(
+        "The whole command, as a ratio to Fast Downward on the intact problem", header, rows
+    )
+    failed = [(name, failure) for name, (failure, *_) in results.items() if failure]
+    print_table("Failures", ["problem", "cause"], failed)
 
 
 def write_job(folder, style, missing, purpose, others, places=3):
@@ -127,6 +183,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, help="use every Nth row only")
     parser.add_argument("--differences", action="store_true", help="list each disagreement")
+    parser.add_argument("--cases", type=Path, default=CASES, help="a table of public problems")
+    parser.add_argument("--only", choices=["public", "styles"])
     arguments = parser.parse_args()
     columns = ["missing", "purpose", "available", "acceptable"]
     rows = [row.cells for row in read_table(SCENARIOS / "substitutions.tsv", columns)]
@@ -141,6 +199,10 @@ def main():
     ]
     print(hardware())
     with tempfile.TemporaryDirectory() as scratch:
+        if arguments.only != "styles" and arguments.cases.exists():
+            report_public_cases(Path(scratch), arguments.cases)
+        if arguments.only == "public":
+            return
         chosen = cases[:: arguments.every]
         print_table(
             f"{len(chosen)} substitutions in each style of PDDL",

@@ -30,6 +30,11 @@ MAX_EXACT_BYTES = 3_000_000_000
 MAX_EXPANDED_ENTRIES = 50_000_000
 MAX_SAMPLED_STATES = 65_536
 
+# Plans
+MAX_PDDL_BYTES = 1_000_000
+MAX_OBJECTS = 1_000
+MAX_TIME_LIMIT = 86_400
+
 # The service is stricter than the library, since one caller must not hold up the others.
 MAX_REQUEST_BYTES = 1_000_000
 MAX_REQUEST_WORDS = 200

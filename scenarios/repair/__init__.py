@@ -1,7 +1,15 @@
-"""Mend a PDDL plan when something that it needs is missing."""
+"""Mend a PDDL plan when something that it needs is missing, or not fit for its job."""
 
-from .repairing import repair
-from .results import FILE_NAMES, Assumption, NoPlanError, NothingSuitableError, PddlError, Repair
+from .api import repair
+from .results import (
+    FILE_NAMES,
+    Assumption,
+    NoPlanError,
+    NothingSuitableError,
+    PddlError,
+    PlannerError,
+    Repair,
+)
 
 __all__ = [
     "FILE_NAMES",
@@ -9,6 +17,7 @@ __all__ = [
     "NoPlanError",
     "NothingSuitableError",
     "PddlError",
+    "PlannerError",
     "Repair",
     "repair",
 ]

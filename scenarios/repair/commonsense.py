@@ -22,8 +22,8 @@ class Commonsense:
     ) -> None:
         self._network, self._min_probability = network, min_probability
         self._require = [require] if isinstance(require, str) else list(require)
-        own = network.situation.experience.objects
-        self.kinds = {**kinds, **{name: thing.name for name, (_, thing) in own.items()}}
+        own = {name.lower(): name for name in network.summary()["objects"]}
+        self.kinds = {**own, **kinds}
         self._words = {**kinds, **{name: name for name in own}}
 
     def purpose_in(self, words: Sequence[str], name: str, *, is_stated: bool) -> str | None:
@@ -37,6 +37,9 @@ class Commonsense:
 
     def has_property(self, name: str, phrase: str) -> bool:
         return (self._chance(HAS_PROPERTY, name, phrase) or 0) >= _LIKELY
+
+    def chance_of_state(self, name: str, state: str) -> float:
+        return self._chance(HAS_PROPERTY, name, state) or 0
 
     def substitutes(
         self, missing: str, purpose: str | None, among: Iterable[str]
@@ -58,10 +61,10 @@ class Commonsense:
         """Those of `places`, which maps ids to words, where the thing may be, in search order."""
         network = self._network
         for place, kind in places.items():
-            if place not in network.situation.experience.places:
+            if place not in _places_of(network):
                 with suppress(InputError):  # A place such as `wp3` says nothing of what it holds.
                     network = network.with_place(place, kind)
-        known = network.situation.experience.places.keys() & places.keys()
+        known = _places_of(network) & places.keys()
         ranked = network.locate(self._words[name], sorted(known.intersection(searched)))[:-1]
         return [p._replace(name=p.name.lower()) for p in ranked if p.name.lower() in known]
 
@@ -70,3 +73,7 @@ class Commonsense:
             return self._network.rank(relation, self._words[name], [phrase])[0].probability
         except InputError:  # Domains are free to use words that are none.
             return None
+
+
+def _places_of(network: Network) -> set[str]:
+    return {name.lower() for name in network.summary()["places"]}

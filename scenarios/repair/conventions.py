@@ -6,14 +6,14 @@ The word lists are about how people write PDDL. What things are and do is the ne
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from .task import Atom, Task
+from .task import Atom, Slot, Task
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-GENERIC = _words(
+GENERIC = word_set(
     "object obj item thing entity physobj physical locatable movable moveable portable graspable "
     "grabbable pickable pickupable holdable carryable carriable manipulable tool utensil implement "
     "equipment supply resource stuff artifact household kitchenware container vessel receptacle "
@@ -21,41 +21,41 @@ GENERIC = _words(
 )
 """Classes so wide that to be in one says nothing about what a thing can do."""
 
-AGENTS = _words("robot agent bot hand gripper arm person human user chef cook")
-PLACE_CLASSES = _words("location loc place room spot position pos area zone waypoint site region")
-HANDLING = _words(
+AGENTS = word_set("robot agent bot hand gripper arm character person human user chef cook")
+PLACE_CLASSES = word_set("location loc place room spot position pos area zone waypoint site region")
+HANDLING = word_set(
     "pick pickup put putdown place take get grab grasp fetch drop release leave return stow store "
-    "move go goto walk drive navigate approach bring deliver set retrieve collect find look search "
-    "give hand acquire obtain equip unequip unload remove open close "
-    "add pour fill load empty serve"
+    "move go goto walk drive navigate approach turn bring deliver set retrieve collect find "
+    "look search give hand acquire obtain equip unequip unload remove open close add pour fill "
+    "load empty serve"
 )
 """Actions that move a thing about, or put something in it, and say nothing of its purpose."""
 
-_FILLERS = _words("is a an the be type kind class of has have very my p")
-_DEMANDING = _words("requires needs uses")
-_BETWEEN_THINGS = _DEMANDING | _words("fits compatible required needed supports")
-_ABILITY = _BETWEEN_THINGS | _words(
+_FILLERS = word_set("is a an the be type kind class of has have very my p")
+_DEMANDING = word_set("requires needs uses")
+_BETWEEN_THINGS = _DEMANDING | word_set("fits compatible required needed supports")
+_ABILITY = _BETWEEN_THINGS | word_set(
     "can able capable capability capabilities affords afford affordance for suitable suited suits "
     "works function purpose use used provides enables serves"
 )
-_ABILITY_FILLERS = _words("to as good usable useful do perform performs task action tool")
-_PREPOSITIONS = _words("at in on inside into onto with from by to under near using")
+_ABILITY_FILLERS = word_set("to as good usable useful do perform performs task action tool")
+_PREPOSITIONS = word_set("at in on inside into onto with from by to under near using")
 _PLACING = (
-    _words("at in on inside under near ontable onfloor located stored kept placed where")
+    word_set("at in on inside under near ontop ontable onfloor located stored kept placed where")
     | PLACE_CLASSES
 )
-_CONTAINING = _words("contains contain holds stores has")
-_HELD = _words("holding held holds carrying carried have has inventory inhand grasped")
-_NEIGHBOURING = _words("connected adjacent next link linked path")
-_CLASSIFYING = _words("isa type kind class category instance instanceof")
-_DESCRIBING = _words("made material color colour size weight shape owner owns belongs")
-_STATES = _words(
+_CONTAINING = word_set("contains contain holds stores has")
+_HELD = word_set("holding held holds carrying carried have has inventory inhand grasped lh rh")
+_NEIGHBOURING = word_set("connected adjacent next nextto beside reach link linked path")
+_CLASSIFYING = word_set("isa type kind class category instance instanceof")
+_DESCRIBING = word_set("made material color colour size weight shape owner owns belongs")
+_STATES = word_set(
     "clean dirty empty full hot cold warm cool wet dry damp open closed shut available unavailable "
     "present exists missing lost found known seen visible reachable accessible free busy clear "
     "ready idle unused intact whole broken working functional operational usable ok on off raw "
     "fresh new old stock state status not"
 )
-_TRAITS_IN_ED = _words("insulated serrated pointed rated approved bottomed handled bladed lidded")
+_TRAITS_IN_ED = word_set("insulated serrated pointed rated approved bottomed handled bladed lidded")
 
 
 class Sense(Enum):
@@ -103,6 +103,27 @@ def placed_at(task: Task, predicate: str) -> int | None:
     if not _PLACING.isdisjoint(words):
         return 1
     return 2 if _CONTAINING.issuperset(words) else None
+
+
+def thing_and_place(task: Task, atom: Atom) -> tuple[str, str] | None:
+    """What is where, if the atom says that of two objects."""
+    at = placed_at(task, atom[0]) if len(atom) == 3 else None
+    return None if at is None else (atom[at], atom[3 - at])
+
+
+def role_needs(task: Task, slot: Slot) -> list[Atom]:
+    """What a slot asks of the kind and abilities of whatever fills it."""
+    return [need for need in slot.needs if sense_of(task, need) in ROLE]
+
+
+def is_telling(task: Task, fact: Atom) -> bool:
+    return len(fact) > 2 or not GENERIC.issuperset(label_words(task, fact))
+
+
+def is_guarded(task: Task, slot: Slot) -> bool:
+    """Whether the domain has its own view of what can fill a slot."""
+    is_narrow = not GENERIC.issuperset(content(task.words(slot.type)))
+    return is_narrow or any(is_telling(task, need) for need in role_needs(task, slot))
 
 
 def is_place_type(task: Task, type_name: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...bln import Place
 from .commonsense import Commonsense
 from .conventions import PLACE_CLASSES, Sense, content, is_held, is_place_type, placed_at, sense_of
-from .missing import IT
+from .missing_object import IT
 from .task import Atom, Task, filled
 
 

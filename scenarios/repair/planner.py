@@ -1,51 +1,142 @@
-"""Running pyperplan, within a time limit that all the attempts of one repair share."""
+"""Running a planner as a separate process, within a time limit that all attempts share."""
 
-import json
 import os
+import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
 
-from unified_planning.model import Problem
+from ...common.errors import MissingExtraError
+from .planner_input import PlannerInput, is_classical
+from .reader import read_plan, read_source
+from .results import NoPlanError, PlannerError
+from .task import Step, Task
+from .validator import is_valid, shortened
 
-from . import pyperplan_process
-from .results import NoPlanError
-from .strips import Permits, as_strips
-from .task import Atom
+FAST_DOWNWARD = "fast-downward"
 
 # To prove that there is no plan can take for ever, and later attempts need some time too.
 _SHARE_PER_ATTEMPT = 1 / 2
+_DOMAIN, _PROBLEM, _PLAN, _LOG = "domain.pddl", "problem.pddl", "plan", "log"
+# Fast Downward's exit codes.
+_UNSOLVABLE, _OUT_OF_TIME_OR_MEMORY = (10, 11, 12), (20, 21, 22, 23, 24)
+_MEMORY_LIMIT = "4G"
 
 
 class Planner:
-    """`gave_up` says whether any attempt ran out of time, so that "no plan" is not proven."""
+    """`gave_up` says whether any attempt ran out of time, so that "no plan" is not proven.
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self.gave_up = False
-        self._left = seconds
+    `name` is an engine of unified-planning, or the path of a `fast-downward.py`.
+    """
 
-    def solve(self, problem: Problem, permits: Permits) -> list[Atom] | None:
-        if self._left <= 0:
-            self.gave_up = True
-            return None
-        start = time.monotonic()
-        try:
-            finished = subprocess.run(
-                [sys.executable, pyperplan_process.__file__],
-                input=json.dumps(as_strips(problem, permits)),
-                env=os.environ | {"PYTHONHASHSEED": "0"},
-                timeout=self._left * _SHARE_PER_ATTEMPT,
-                capture_output=True,
-                text=True,
+    def __init__(self, name: str | None, task: Task, seconds: float) -> None:
+        self._seconds, self.gave_up, self._left = seconds, False, seconds
+        self._driver = _driver(name) if name or is_classical(task) else None
+        self._name = name or (FAST_DOWNWARD if self._driver else "tamerlite")
+        self._engine = [name] if name else []
+        if self._driver is None and not (find_spec("unified_planning") and find_spec("tamerlite")):
+            raise MissingExtraError("plan repair", "planning")
+        if self._driver and not is_classical(task):
+            raise PlannerError(f"{name} cannot take durative actions or conditions on numbers")
+
+    def solve(self, task: Task, at_most: float | None = None) -> list[Step] | None:
+        """A validated plan, or None. An attempt with `at_most` seconds is one that may fail."""
+        seconds = min(self._left * _SHARE_PER_ATTEMPT, at_most or self._left)
+        start, pddl = time.monotonic(), PlannerInput(task)
+        with tempfile.TemporaryDirectory(prefix="situated-") as scratch:
+            folder = Path(scratch)
+            (folder / _DOMAIN).write_text(pddl.domain)
+            (folder / _PROBLEM).write_text(pddl.problem)
+            code = _run(self._command(seconds), folder, seconds)
+            self._left -= time.monotonic() - start
+            if code is None or code in _OUT_OF_TIME_OR_MEMORY:
+                self.gave_up |= at_most is None
+                return None
+            if code in _UNSOLVABLE:
+                return None
+            if code or not (folder / _PLAN).exists():
+                raise PlannerError(f"the planner {self._name} failed: {_cause(folder, code)}")
+            steps = read_plan(read_source(folder / _PLAN), task)
+        if not is_valid(task, steps):
+            raise PlannerError(f"the planner {self._name} returned a plan that is not valid")
+        return shortened(task, steps)
+
+    def kept_or_new(self, task: Task, steps: Sequence[Step]) -> Sequence[Step] | None:
+        return steps if steps and is_valid(task, steps) else self.solve(task)
+
+    def check_time(self) -> None:
+        """Before "there is no plan" is said: raise if that may be for lack of time."""
+        if self.gave_up:
+            raise NoPlanError(
+                f"no plan was found within the time limit of {self._seconds:g} s: "
+                "raise --time-limit, or make the problem smaller"
             )
+
+    def _command(self, seconds: float) -> list[str]:
+        if self._driver is None:
+            # Run by its path, the script would import its neighbours in place of any namesakes.
+            script = Path(__file__).with_name("engine.py")
+            launch = f"import runpy; runpy.run_path({str(script)!r}, run_name='__main__')"
+            return [sys.executable, "-c", launch, _DOMAIN, _PROBLEM, _PLAN, *self._engine]
+        options = ["--alias", "lama-first", "--plan-file", _PLAN]
+        if sys.platform == "linux":  # Its own limits end it even if this process is killed.
+            options += ["--overall-memory-limit", _MEMORY_LIMIT]
+            options += ["--overall-time-limit", str(int(seconds) + 3)]
+        return [sys.executable, self._driver, *options, _DOMAIN, _PROBLEM]
+
+
+def _driver(name: str | None) -> str | None:
+    """The script that runs Fast Downward, unless `name` asks for another planner."""
+    if name not in (None, FAST_DOWNWARD):
+        if Path(name).is_file() and name.endswith(".py"):
+            return os.path.abspath(name)
+        if os.sep in name or name.endswith(".py"):
+            raise PlannerError(f"the planner {name} is no fast-downward.py that exists")
+        return None
+    # To import the package would import unified-planning, which takes longer than most repairs.
+    package = find_spec("up_fast_downward")
+    if package and package.origin:
+        return str(Path(package.origin).parent / "downward" / "fast-downward.py")
+    own_build = shutil.which("fast-downward.py")
+    return own_build and os.path.abspath(own_build)
+
+
+def _run(command: list[str], folder: Path, seconds: float) -> int | None:
+    """The exit code, or None if time ran out. The planner's own children end with it."""
+    # The hash seed makes plans repeatable, and engines put their own files in TMPDIR.
+    environment = os.environ | {"PYTHONHASHSEED": "0", "TMPDIR": str(folder)}
+    with (folder / _LOG).open("wb") as log:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
+        )
+    with process:
+        try:
+            process.communicate(timeout=seconds)
         except subprocess.TimeoutExpired:
-            self.gave_up = True
             return None
         finally:
-            self._left -= time.monotonic() - start
-        if finished.returncode:
-            cause = finished.stderr.strip().rpartition("\n")[2] or "it was stopped from outside"
-            raise NoPlanError(f"the planner failed: {cause}")
-        steps = json.loads(finished.stdout)
-        return None if steps is None else [tuple(step) for step in steps]
+            if sys.platform == "win32":
+                subprocess.run(
+                    ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True
+                )
+            else:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+    return process.returncode
+
+
+def _cause(folder: Path, code: int) -> str:
+    lines = (folder / _LOG).read_text(errors="replace").strip().splitlines()
+    return lines[-1].strip()[:300] if lines else f"it ended with exit code {code}, and no plan"

@@ -8,15 +8,19 @@ from math import prod
 from typing import NamedTuple
 
 from ...bln import Substitute
-from .amending import Changes
+from .changes import Changes
 from .commonsense import Commonsense
-from .missing import IT, Missing
+from .conventions import content
+from .guards import Guard, Parameter, guards_against
+from .missing_object import IT, Missing
 from .places import Placement, Places
 from .role import Role
-from .task import Atom, Slot, Task, filled
+from .states import other_states_as, states_as
+from .task import Atom, Slot, Step, Task, filled
 
 MOST_PLACES = 3
 _MOST_TEAMS = 30
+_EVEN_ODDS = 0.5
 
 Approvals = Mapping[str | None, Substitute]
 """What `substitutes` said of one object for each purpose. None is the thing's usual uses."""
@@ -47,7 +51,7 @@ class Proposals:
     role: Role
     sense: Commonsense
     places: Places
-    plan: Sequence[Atom]
+    plan: Sequence[Step]
     indispensable: Sequence[str]
 
     @cached_property
@@ -104,16 +108,39 @@ class Proposals:
                 changes = replace(changes, types={**changes.types, name: wanted})
         return changes
 
-    def permits(self, team: Team, action: str, position: int | None, name: str) -> bool:
-        """Whether a plan may put an object in a slot. The changed problem would allow more."""
-        stand_in = next((s for s in team if s.name == name), None)
-        if name in self.missing.names:
-            return stand_in is not None
-        if position is None:
-            slot = self._slots.get((action, self._replaced_by(team, name)))
-            return slot is None or stand_in is None or self._is_approved(stand_in, slot)
-        slot = self._slots[action, position]
-        return self.is_at_home(name, slot) or bool(stand_in and self._is_approved(stand_in, slot))
+    def guards(self, team: Team, repaired: Task) -> list[Guard]:
+        """What keeps a plan to the approved uses. The repaired task alone would allow more."""
+        permitted: dict[tuple[Parameter, str], bool] = {}
+        for slot in self.task.slots:
+            if slot.position is not None:
+                for name in repaired.members[slot.type]:
+                    key = (slot.action, slot.position), name
+                    permitted[key] = permitted.get(key) or self._permits(team, slot, name)
+            elif slot.term in self.missing.names:
+                name = self.changes(team).replaced.get(slot.term, slot.term)
+                permitted[(slot.action, None), name] = self._permits(team, slot, name)
+        return guards_against(key for key, is_permitted in permitted.items() if not is_permitted)
+
+    def assumed_states(self, name: str) -> dict[Atom, float]:
+        """The states that the domain's types give no way to say of an object, and their chances."""
+        task, type_name = self.task, self.role.type or self.task.type_of[name]
+        chances = {
+            fact: 1 - self.sense.chance_of_state(name, state.name)
+            for fact, state in states_as(task, name, type_name)
+            if state is not None
+        }
+        for missing in self.missing.names & task.type_of.keys():
+            chances |= dict.fromkeys(other_states_as(task, name, missing), _EVEN_ODDS)
+        # What the goal asks for is not to be had by assuming it.
+        held = {fact[0] for fact in task.facts if not self.missing.names.isdisjoint(fact[1:])}
+        wanted = {atom[0] for atom in task.goal_atoms} - held
+        return {fact: chance for fact, chance in chances.items() if fact[0] not in wanted}
+
+    def state_words(self, predicate: str) -> str:
+        """The `empty` of `cup_is_empty`."""
+        task = self.task
+        of_type = task.words(task.signatures[predicate][0])
+        return " ".join(w for w in content(task.words(predicate)) if w not in of_type) or predicate
 
     def is_at_home(self, name: str, slot: Slot) -> bool:
         """Whether an object may be in a slot as itself, with no word from common sense."""
@@ -122,34 +149,25 @@ class Proposals:
             return False
         if slot not in self.role.unguarded or self.sense.kinds.get(name) == self.role.kind:
             return True
-        planned = (step[1 + (slot.position or 0)] for step in self.plan if step[0] == slot.action)
+        planned = any(slot in task.slots_in(step, name) for step in self.plan)
         outcomes = {(atom[0], atom.index(slot.term, 1)) for atom in slot.gives}
-        return name in planned or not outcomes.isdisjoint(self._goals_about(name))
+        return planned or not outcomes.isdisjoint(self._goals_about(name))
 
-    def slots_taken(self, team: Team, name: str, steps: Iterable[Atom]) -> Iterator[Slot]:
+    def slots_taken(self, team: Team, name: str, steps: Iterable[Step]) -> Iterator[Slot]:
         """The slots of the role that an object fills in a plan."""
-        constant = self._replaced_by(team, name)
-        for action, *arguments in steps:
-            keys: list[int | str] = [
-                constant,
-                *(at for at, argument in enumerate(arguments) if argument == name),
-            ]
-            slots = (self._slots.get((action, key)) for key in keys)
-            yield from (slot for slot in slots if slot is not None and slot in self.role.purposes)
-
-    @cached_property
-    def _slots(self) -> dict[tuple[str, int | str], Slot]:
-        return {
-            (s.action, s.term if s.position is None else s.position): s for s in self.task.slots
-        }
-
-    def _replaced_by(self, team: Team, name: str) -> str:
         pairs = zip(self.indispensable, team, strict=False)
-        return next((missing for missing, stand_in in pairs if stand_in.name == name), "")
+        names = [name, *(missing for missing, stand_in in pairs if stand_in.name == name)]
+        slots = (slot for step in steps for n in names for slot in self.task.slots_in(step, n))
+        return (slot for slot in slots if slot in self.role.purposes)
 
-    def _is_approved(self, stand_in: StandIn, slot: Slot) -> bool:
+    def _permits(self, team: Team, slot: Slot, name: str) -> bool:
+        stand_in = next((s for s in team if s.name == name), None)
+        if name in self.missing.names:
+            return stand_in is not None
+        if slot.position is not None and self.is_at_home(name, slot):
+            return True
         purposes = self.role.purposes.get(slot)
-        return purposes is not None and purposes <= stand_in.approvals.keys()
+        return bool(stand_in and purposes is not None and purposes <= stand_in.approvals.keys())
 
     def _stand_ins(self) -> Iterator[StandIn]:
         for name, approvals in self.approvals.items():
@@ -164,6 +182,9 @@ class Proposals:
             yield placement.fact
         elif self.role.type:
             yield from self.places.restated(name, self.role.type)
+        if approvals and self.role.type:
+            yield from self.assumed_states(name)
+            yield from (f for f, state in states_as(self.task, name, self.role.type) if not state)
         for fact in self.role.facts:
             purpose, quality = self.role.purpose_of(fact), self.role.property_of(fact)
             serves = purpose is None or purpose in approvals

@@ -20,6 +20,10 @@ class NoPlanError(SituatedError):
     """The goal cannot be reached, or no way to it was found in time."""
 
 
+class PlannerError(NoPlanError):
+    """The planner is not installed, cannot take the problem, or crashed."""
+
+
 class NothingSuitableError(NoPlanError):
     """The goal needs the missing thing, and nothing in the problem would do in its place."""
 
@@ -27,8 +31,8 @@ class NothingSuitableError(NoPlanError):
 class Assumption(NamedTuple):
     """Something that the plan relies on and the problem does not say.
 
-    `kind` is "substitute" or "location". The repaired problem gives `object` the `facts`, and the
-    PDDL `type` if that is not None. `confirm` marks a guess that a person should check first.
+    `kind` is "substitute", "location" or "state". The repaired problem gives `object` the `facts`,
+    and the PDDL `type` if that is not None. `confirm` marks a guess for a person to check first.
     """
 
     kind: str
@@ -74,4 +78,4 @@ class Repair:
             raise FileError(f"cannot make the folder {folder}: {error.strerror}") from error
         for name, text in self.files.items():
             with atomic_write(Path(folder, name)) as stream:
-                stream.write(text.encode())
+                stream.write(text.encode(errors="surrogateescape"))

@@ -6,18 +6,20 @@ from functools import cached_property
 from .commonsense import Commonsense
 from .conventions import (
     GENERIC,
-    ROLE,
     Sense,
     ability_words,
     action_words,
     content,
+    is_guarded,
+    is_telling,
     label_words,
     placed_at,
+    role_needs,
     sense_of,
     takes_a_label,
 )
 from .kinds import Kinds
-from .missing import IT, Missing, narrowest
+from .missing_object import IT, Missing, narrowest
 from .task import Atom, Slot, Task, filled
 
 _TOOL_WORDS = frozenset(["tool", "utensil", "implement", "instrument", "vessel", "container"])
@@ -79,17 +81,11 @@ class Role:
     @cached_property
     def unguarded(self) -> set[Slot]:
         """The uses in which the domain would take a sock as well."""
-        return {slot for slot in self.uses if not self.is_guarded(slot)}
-
-    def is_guarded(self, slot: Slot) -> bool:
-        """Whether the domain has its own view of what can fill a slot."""
-        is_narrow = not GENERIC.issuperset(content(self._task.words(slot.type)))
-        return is_narrow or any(map(self._is_telling, self.needs(slot)))
+        return {slot for slot in self.uses if not is_guarded(self._task, slot)}
 
     def needs(self, slot: Slot) -> list[Atom]:
         """The role facts that a slot asks of whatever fills it."""
-        role = (need for need in slot.needs if sense_of(self._task, need) in ROLE)
-        return [filled(need, {slot.term: IT}) for need in role]
+        return [filled(need, {slot.term: IT}) for need in role_needs(self._task, slot)]
 
     def _is_well_typed(self, fact: Atom) -> bool:
         """An old plan can be wrong, and so can what is inferred without one."""
@@ -99,7 +95,7 @@ class Role:
         return all(own is not None and wanted in task.lineage(own) for own, wanted in pairs)
 
     def _is_telling(self, fact: Atom) -> bool:
-        return len(fact) > 2 or not GENERIC.issuperset(label_words(self._task, fact))
+        return is_telling(self._task, fact)
 
     def _fills(self, slot: Slot) -> bool:
         if slot in self._missing.slots or not slot.term.startswith("?"):
@@ -123,7 +119,7 @@ class Role:
         jobs = {s.action for s in self.purposes if s.is_means and action_words(task, s.action)}
         is_only_job = not planned and len(jobs) == 1
         is_its_own = (
-            slot in planned or slot.position is None or self.is_guarded(slot) or is_only_job
+            slot in planned or slot.position is None or is_guarded(self._task, slot) or is_only_job
         )
         purpose = self._purpose_of_action(slot.action, is_stated=is_its_own and slot.is_means)
         return frozenset([purpose] if purpose else [])
@@ -149,7 +145,13 @@ class Role:
                 for need in slot.needs
             )
             position = -1 if slot.position is None else slot.position
-            return self.is_guarded(slot), is_named, not is_worked_on, not is_only_a_place, position
+            return (
+                is_guarded(self._task, slot),
+                is_named,
+                not is_worked_on,
+                not is_only_a_place,
+                position,
+            )
 
         return max(
             (slot for slot in task.slots if slot in slots and slot.action == action), key=evidence
@@ -180,7 +182,7 @@ class Role:
         if any(self.purpose_of(fact, is_stated=False) for fact in facts):
             return True
         # Otherwise only the action's name can tell, and only of a slot that is nobody else's.
-        is_taken = self.is_guarded(slot) and any(
+        is_taken = is_guarded(self._task, slot) and any(
             task.is_a(name, slot.type) and self._has_all(name, slot)
             for name in task.type_of.keys() - self._missing.names
         )

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import warnings
 
 import pytest
@@ -75,13 +77,25 @@ def mend(tmp_path, network):
     return run
 
 
+@pytest.fixture
+def is_translated(tmp_path):
+    """Whether Fast Downward's translator reads a domain and a problem."""
+    pytest.importorskip("fast_downward.translate")
+
+    def run(*files):
+        command = [sys.executable, "-m", "fast_downward.translate", *files]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+    return run
+
+
 @pytest.fixture(name="is_accepted")
 def is_accepted_fixture():
     return is_accepted
 
 
 def is_accepted(domain, problem, plan):
-    from unified_planning.engines import SequentialPlanValidator
+    from unified_planning.engines import SequentialPlanValidator, TimeTriggeredPlanValidator
     from unified_planning.io import PDDLReader
 
     reader = PDDLReader()
@@ -89,4 +103,6 @@ def is_accepted(domain, problem, plan):
         warnings.simplefilter("ignore")
         parsed = reader.parse_problem_string(domain, problem)
         plan = reader.parse_plan_string(parsed, plan)
-        return SequentialPlanValidator().validate(parsed, plan).status.name == "VALID"
+        is_timed = plan.kind.name == "TIME_TRIGGERED_PLAN"
+        validator = TimeTriggeredPlanValidator() if is_timed else SequentialPlanValidator()
+        return validator.validate(parsed, plan).status.name == "VALID"

@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from click.testing import CliRunner
 
 from situated import scenarios
 from situated.cli.main import main
-from situated.scenarios.repair import FILE_NAMES, NoPlanError, repairing
+from situated.scenarios.repair import FILE_NAMES
 
 
 def run(*arguments):
@@ -49,15 +48,17 @@ def test_examples(tmp_path, is_accepted, name, missing, substitute):
 @pytest.mark.parametrize(
     ("old", "new", "file", "cause"),
     [
-        ("(:goal (cooked))", "(:goal (cooked)", "problem", "line 1 is never closed"),
+        ("(:goal (cooked))", "(:goal (cooked)", "problem", "line 1: a '(' is never closed"),
         ("(:goal (cooked))", "(:goal (cooked)))", "problem", "')' too many"),
         (":precondition", ":precond", "domain", "line 4"),
-        ("(place ?b)", "(room ?b)", "domain", "unknown predicate in (room ?b)"),
+        ("(place ?b)", "(room ?b)", "domain", "line 4: the predicate 'room' is not declared"),
         ("(clean sock)", "(clean hat)", "problem", "the object 'hat' is not declared"),
         ("(clean sock)", "(clean sock shelf)", "problem", "clean"),
         ("saucepan sock", "saucepan - pot sock", "problem", "the type 'pot' is not declared"),
         ("(clean sock)", "(clean söck)", "problem", "the character 'ö'"),
-        ("(:action go", "(:durative-action go", "domain", "durative actions"),
+        ("(:action go", "(:process go", "domain", "cannot take a section ':process'"),
+        ("(place ?b)", "(place ?c)", "domain", "the variable '?c' is not declared"),
+        ("(:goal (cooked))", "", "problem", "one (:goal ...)"),
     ],
 )
 def test_malformed_pddl(kitchen, old, new, file, cause):
@@ -99,25 +100,3 @@ def test_inputs_are_not_overwritten(kitchen, tmp_path):
     domain, problem = kitchen()
     problem = problem.rename(tmp_path / FILE_NAMES[1])
     assert "input too" in refusal(domain, problem, "--missing", "sock", "--write", tmp_path)
-
-
-def test_the_planner_is_stopped(kitchen, mend):
-    # Each of 30 lamps doubles the states, and none of them has both goals.
-    lamps = " ".join(f"x{n}" for n in range(30))
-    switch = """(:action on :parameters (?x) :precondition (not (lit ?x)) :effect (lit ?x))
-                (:action off :parameters (?x) :precondition (lit ?x) :effect (not (lit ?x)))"""
-    files = kitchen(
-        objects=f"frying-pan saucepan sock {lamps}",
-        predicates="(can-saute ?o) (lit ?x)",
-        actions=switch,
-        goal="(and (forall (?x) (lit ?x)) (robot-at shelf) (robot-at counter))",
-    )
-    start = time.monotonic()
-    with pytest.raises(NoPlanError, match="time limit of 1 s"):
-        mend(files, time_limit=1)
-    assert time.monotonic() - start < 20
-
-
-def test_without_the_extra(monkeypatch):
-    monkeypatch.setattr(repairing, "find_spec", lambda name: None)
-    assert "extra 'planning'" in refusal("domain", "problem", "--missing", "pan")

@@ -1,6 +1,8 @@
 """The command that mends a plan."""
 
 import os
+import signal
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -23,6 +25,9 @@ if TYPE_CHECKING:
 @click.option("--require", metavar="FACT", multiple=True, help="Of a substitute. Repeatable.")
 @click.option("--min-probability", default=0.5, show_default=True, help="For a substitute.")
 @click.option(
+    "--planner", metavar="NAME", help="An engine of unified-planning, or a fast-downward.py."
+)
+@click.option(
     "--time-limit", metavar="SECONDS", default=30.0, show_default=True, help="For the planner."
 )
 @click.option("--write", "folder", metavar="DIR", help="Write the repaired PDDL and plan there.")
@@ -43,6 +48,8 @@ def repair(
     from ..bln import build
     from ..scenarios import repair as repairs
 
+    # Exit by an exception, so that the planner is stopped and its files are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if folder is not None:
         for name in repairs.FILE_NAMES:
             options.check_distinct(os.path.join(folder, name), [domain, problem, plan, source.path])

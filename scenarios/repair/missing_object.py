@@ -9,7 +9,8 @@ from ...knowledge import plain_name, squeezed
 from .conventions import ROLE, content, sense_of
 from .kinds import Kinds
 from .results import PddlError
-from .task import ROOT_TYPE, Atom, Slot, Task, filled
+from .syntax import ROOT_TYPE
+from .task import Atom, Slot, Step, Task, filled, objects_in
 
 IT = "?"
 """Stands for the missing thing in its role's facts."""
@@ -29,8 +30,8 @@ class Missing(NamedTuple):
     kind: str | None
 
 
-def find_missing(task: Task, kinds: Kinds, plan: Sequence[Atom], given: str) -> Missing:
-    planned = list(dict.fromkeys(name for step in plan for name in step[1:]))
+def find_missing(task: Task, kinds: Kinds, plan: Sequence[Step], given: str) -> Missing:
+    planned = objects_in(plan)
     names = _objects_meant(task, kinds, planned, given)
     if not names and kinds.thing(" ".join(content(task.words(given))) or given) is None:
         raise not_in_problem(task, given)
@@ -42,13 +43,10 @@ def find_missing(task: Task, kinds: Kinds, plan: Sequence[Atom], given: str) -> 
     to_it = dict.fromkeys(names, IT)
     facts = {filled(fact, to_it) for fact in task.facts if not to_it.keys().isdisjoint(fact[1:])}
     slots = set()
-    for action, *arguments in plan:
-        own = [slot for slot in task.slots if slot.action == action]
-        values = {slot.term: name for slot, name in zip(own, arguments, strict=False)}
-        for slot in own:
-            if values.get(slot.term, slot.term) in names:
-                slots.add(slot)
-                facts |= {filled(filled(need, values), to_it) for need in slot.needs}
+    for step in plan:
+        for slot in (slot for name in names for slot in task.slots_in(step, name)):
+            slots.add(slot)
+            facts |= {filled(filled(need, task.bindings(step)), to_it) for need in slot.needs}
     facts = {fact for fact in facts if sense_of(task, fact) in ROLE and _is_ground(fact)}
 
     types = [task.type_of[name] for name in names if name in task.type_of]

@@ -1,0 +1,6 @@
+(define (problem lunch) (:domain home)
+  (:objects r2 - robot kitchen pantry - room pan1 - frying_pan saucepan1 - saucepan sock - item)
+  (:init (robot_at r2 kitchen) (has_stove kitchen) (= (battery r2) 25)
+         (= (distance kitchen pantry) 9) (= (distance pantry kitchen) 12)
+         (item_at pan1 kitchen) (item_at sock kitchen) (item_at saucepan1 pantry))
+  (:goal (fried)))
