@@ -15,6 +15,7 @@ from .results import PddlError
 from .syntax import ROOT_TYPE, Block, Source, Word, groups, parse
 from .task import (
     COMPARISONS,
+    CONNECTIVES,
     END,
     QUANTIFIERS,
     START,
@@ -106,6 +107,18 @@ def _checked(step: Step, task: Task, where: str) -> Step:
     return step
 
 
+def _is_effect(formula: Formula) -> bool:
+    head, *parts = formula
+    if head in ("and", "forall", "when"):
+        return all(map(_is_effect, parts if head == "and" else parts[1:]))
+    return (parts[0][0] if head == "not" else head) not in (
+        *CONNECTIVES,
+        *COMPARISONS,
+        "exists",
+        "=",
+    )
+
+
 class _Reader:
     """Reads the domain at once. `_source` is the file in hand, which errors name."""
 
@@ -186,6 +199,11 @@ class _Reader:
             pairs += [(self._word(name), type_name) for name in group.names]
         return tuple(pairs)
 
+    def _variables(self, block: Block) -> Parameters:
+        variables = self._typed(block)
+        self._expect(all(name[0] == "?" for name, _ in variables), block, "variables, such as ?x")
+        return variables
+
     def _objects(self, tree: Block, head: str) -> dict[str, str]:
         for group in groups(tree.entries(head), self._source):
             if self._word(group.type) not in self._parents:
@@ -209,10 +227,11 @@ class _Reader:
         for key, value in zip(section[2::2], section[3::2], strict=True):
             self._expect(key in keys, key, " or ".join(keys))
             parts[key] = self._block(value)
-        name, parameters = self._word(section[1]), self._typed(parts[":parameters"])
+        name, parameters = self._word(section[1]), self._variables(parts[":parameters"])
         scope = [*dict(parameters), *["?duration"] * is_durative]
         if not is_durative:
             condition, effect = (self._formula(parts[key], scope) for key in keys[1:])
+            self._expect(_is_effect(effect), parts[":effect"], "an effect")
             return Action(name, parameters, {START: condition}, {START: effect})
         return Action(
             name,
@@ -237,13 +256,13 @@ class _Reader:
             return self._atom(item, self._signatures[head], scope)
         self._expect(len(parts) == _OPERANDS.get(head, len(parts)), item, "other operands")
         if head in QUANTIFIERS:
-            variables = self._typed(self._block(parts[0]))
+            variables = self._variables(self._block(parts[0]))
             return head, variables, self._formula(parts[1], [*scope, *dict(variables)], time)
         if time is not None and head != "and":
             stated = f"{head} {parts[0]}" if len(parts) == 2 else ""
             self._expect(stated in (START, THROUGHOUT, END), item, "at start, over all or at end")
             return self._formula(parts[1], scope) if stated == time else ("and",)
-        if head in ("and", "or", "not", "imply", "when"):
+        if head in CONNECTIVES:
             return head, *(self._formula(part, scope, time) for part in parts)
         if head == "=" and not any(map(self._is_numeric, parts)):
             return self._atom(item, parts, scope)
@@ -263,8 +282,10 @@ class _Reader:
             return (str(item),)
         if item.head in ("+", "-", "*", "/") and len(item) > 1:
             return str(item.head), *(self._number(part, scope) for part in item[1:])
-        self._expect(item.head in self._functions, item, "a declared function")
-        return self._atom(item, self._functions[item.head], scope)
+        self._expect(bool(item.head) and item.head not in CONNECTIVES, item, "a number")
+        # Fast Downward does not ask for a function to be declared.
+        signature = self._functions.setdefault(str(item.head), [ROOT_TYPE] * len(item[1:]))
+        return self._atom(item, signature, scope)
 
     def _atom(self, item: Block, signature: Sequence[str], scope: Collection[str]) -> Atom:
         atom = tuple(map(self._word, item))

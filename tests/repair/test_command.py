@@ -58,6 +58,8 @@ def test_examples(tmp_path, is_accepted, name, missing, substitute):
         ("(clean sock)", "(clean söck)", "problem", "the character 'ö'"),
         ("(:action go", "(:process go", "domain", "cannot take a section ':process'"),
         ("(place ?b)", "(place ?c)", "domain", "the variable '?c' is not declared"),
+        ("(?a ?b)", "(?a b)", "domain", "line 4: expected variables"),
+        ("(and (cooked) ", "(or (cooked) ", "domain", "expected an effect"),
         ("(:goal (cooked))", "", "problem", "one (:goal ...)"),
     ],
 )

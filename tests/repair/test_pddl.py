@@ -68,6 +68,10 @@ def test_domains_as_people_write_them(name, missing, plan, tmp_path, is_translat
         {b"(:action rest": b"(:action fry"},
         {b":precondition (and) :effect (and)": b":parameters () :precondition () :effect ()"},
         {b"(at ?t ?s))\n": b"(AT?t?s))\n"},
+        {
+            b"(robot-at ?b)": b"(robot-at ?b) (increase (total-cost) (way ?b))",
+            b"(:init": b"(:init (= (way shelf) 2)",
+        },
         {b"\n": b" ; caf\xe9 (\r\n"},
         {b"(define (domain": b"\xef\xbb\xbf(DEFINE (DOMAIN"},
         {
