@@ -1,6 +1,8 @@
 """Words, senses, facts and their strengths. Nothing here knows of networks."""
 
 from .actions import affordances, fit_affordances
+from .catalogue import Need
+from .lexicon.chains import compress_chains
 from .lexicon.classes import kinds_above
 from .lexicon.concepts import (
     AT_LOCATION,
@@ -11,17 +13,23 @@ from .lexicon.concepts import (
     concept_named,
     places_named_within,
     relation_named,
+    trait_named,
+    uninflected_words,
     without_near_duplicates,
 )
+from .lexicon.detectors import coco_name, detected_thing
 from .lexicon.disambiguation import (
     SenseChoice,
     choose_senses,
+    current_thing,
     disambiguate,
     likeliest_thing,
     list_of_names,
+    read_thing,
 )
-from .lexicon.taxonomy import compress_chains, is_under
-from .lexicon.things import Thing, read_name
+from .lexicon.names import read_name
+from .lexicon.taxonomy import is_general, is_under, kinds_of, things_under
+from .lexicon.things import Described, Thing, all_things, catalogued_thing
 from .lexicon.words import UnknownWordError, plain_name
 from .pack.pack import Pack
 from .pack.spelling import constant, squeezed
@@ -42,6 +50,8 @@ __all__ = [
     "RELATIONS",
     "USED_FOR",
     "Basis",
+    "Described",
+    "Need",
     "Pack",
     "Profile",
     "Scores",
@@ -51,16 +61,23 @@ __all__ = [
     "Thing",
     "UnknownWordError",
     "affordances",
+    "all_things",
+    "catalogued_thing",
     "choose_senses",
+    "coco_name",
     "compress_chains",
     "concept_named",
     "constant",
+    "current_thing",
+    "detected_thing",
     "disambiguate",
     "fit_affordances",
     "household_shortlist",
+    "is_general",
     "is_other_building",
     "is_under",
     "kinds_above",
+    "kinds_of",
     "likeliest_thing",
     "list_of_names",
     "logistic",
@@ -70,9 +87,13 @@ __all__ = [
     "places_named_within",
     "plain_name",
     "read_name",
+    "read_thing",
     "relation_named",
     "resemblance_signals",
     "squeezed",
+    "things_under",
     "touches_the_body",
+    "trait_named",
+    "uninflected_words",
     "without_near_duplicates",
 ]

@@ -41,7 +41,7 @@ def default_profile(coefficients: Coefficients | None = None) -> Profile:
     """Cross-validation passes other `coefficients` than the shipped ones."""
     return Profile(
         "default",
-        partial(rank_by_context, coefficients=coefficients),
+        rank_by_context,
         partial(Completion, coefficients=coefficients),
         lambda signals: logistic((coefficients or fitted())[SUBSTITUTE].log_odds(signals)),
         affordance_method="combined",

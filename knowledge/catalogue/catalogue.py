@@ -1,5 +1,6 @@
 """The catalogue's tables, and how their rows are read."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -80,6 +81,26 @@ class Catalogue:
             found.update(dict.fromkeys(new))
             waiting += new
         return list(found)
+
+    def sense_of(self, name: str) -> tuple[str | None, bool]:
+        """A thing's `sense` and `has_own_sense`, mostly without parsing its row."""
+        if cell := self.things.lines[name].cell("sense"):
+            return cell.removeprefix(ABOVE), not cell.startswith(ABOVE)
+        return self.things[name].sense, False
+
+    @cached_property
+    def thing_with_sense(self) -> dict[str, str]:
+        """By WordNet sense, the thing whose own sense it is."""
+        cells = ((line.cell("sense"), name) for name, line in self.things.lines.items())
+        return {cell: name for cell, name in cells if cell and not cell.startswith(ABOVE)}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word in a name of a thing, a material or a property."""
+        lines = [*self.things.lines.values(), *self.materials.lines.values()]
+        names = [line.text.partition("|")[0] for line in lines]
+        names += [name for row in self.properties.values() for name in (*row.names, *row.opposites)]
+        return frozenset(re.findall(r"[\w']+", " ".join(names)))
 
     def _files(self, pattern: str) -> list[Path]:
         return [path for folder in self._folders for path in sorted(folder.glob(pattern))]

@@ -32,6 +32,15 @@ class Line(NamedTuple):
     def names(self) -> list[str]:
         return items_of(self.text.partition("|")[0])
 
+    def fault(self, message: str) -> CatalogueError:
+        return CatalogueError(f"{self.where}: {message}")
+
+    def cell(self, column: str) -> str:
+        """One cell, without the cost of parting them all. Empty if there is no such column."""
+        at = self.header.index(column) if column in self.header else len(self.header)
+        cells = self.text.split("|", at + 1)
+        return cells[at].strip() if at < len(cells) else ""
+
     def cells(self) -> dict[str, str]:
         cells = [cell.strip() for cell in self.text.split("|")]
         if len(cells) != len(self.header):
@@ -87,6 +96,12 @@ class Table(Mapping[str, Parsed], Generic[Parsed]):
     def find_in_context(self, spelling: str) -> list[str]:
         """The rows that have this name only in some context, as a garden fork has "fork"."""
         return self._in_context.get(key_of(spelling), [])
+
+    def find_all(self, spelling: str) -> list[str]:
+        """The row that owns this name, if any, and then those that have it in some context."""
+        key = key_of(spelling)
+        shared = self._in_context.get(key, [])
+        return [self._name_of[key], *shared] if key in self._name_of else shared
 
     def declared(self, spelling: str) -> str:
         """As `find`, for a term in a cell."""

@@ -1,14 +1,18 @@
 """The second argument of a relation: one name for each kind, place, property and use."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from ...common.arguments import checked
 from ...common.errors import InputError
+from ..catalogue import Need
+from ..catalogue.table import Table
 from ..pack.pack import Pack
-from ..pack.spelling import ARTICLES, squeezed
+from ..pack.spelling import ARTICLES, FUNCTION_WORDS, squeezed, words_of
 from ..pack.wordnet import ADJECTIVE, NOUN, VERB, Link
-from .words import known_words, pinned_sense, plain_name
+from .method import ProfileLike, uses_catalogue
+from .words import is_listed_word, known_words, pinned_sense, plain_name
 
 IS_A, AT_LOCATION, HAS_PROPERTY, USED_FOR = "IsA", "AtLocation", "HasProperty", "UsedFor"
 RELATIONS = (IS_A, AT_LOCATION, HAS_PROPERTY, USED_FOR)
@@ -19,6 +23,10 @@ MERE_PLACES = frozenset({"area", "building", "place", "room", "space"})
 # WordNet's synonyms are loose (closet, cupboard), so their vectors must agree as well.
 _SAME_MEANING = 0.8
 
+_MADE_OF = re.compile(r"^(?:made )?(?:out of|of|from) ")
+_DENIALS = (re.compile(r"(?:not |no |without |non ?|un)(.{3,})"), re.compile(r"(.+) free"))
+_DETERMINERS = ARTICLES | {"some", "my", "your", "our", "his", "her", "their", "its"}
+
 
 def relation_named(name: str, known: tuple[str, ...] = RELATIONS) -> str:
     """The relation that `name` spells, in any letter case."""
@@ -28,9 +36,98 @@ def relation_named(name: str, known: tuple[str, ...] = RELATIONS) -> str:
     raise InputError(f"unknown relation {name!r}: use {', '.join(known)}")
 
 
-def concept_named(relation: str, name: str, pack: Pack) -> str:
-    """The one name of a concept, however it is spelt: `Beating_eggs` is `beat egg`."""
-    return _concept_named(relation, checked(name, str, "a name as text"), pack)
+def concept_named(relation: str, name: str, pack: Pack, profile: ProfileLike = "default") -> str:
+    """The one name of a concept, however it is spelt: `refrigerator` is `fridge`."""
+    name = checked(name, str, "a name as text")
+    return (_catalogued_concept if uses_catalogue(profile) else _concept_named)(
+        relation, name, pack
+    )
+
+
+def trait_named(name: str, pack: Pack, profile: ProfileLike = "default") -> Need:
+    """A property or a material, with its truth: `dry` is not `wet`."""
+    if uses_catalogue(profile) and (trait := declared_trait(plain_name(name), pack)):
+        return trait
+    return Need(concept_named(HAS_PROPERTY, name, pack, profile), True)
+
+
+@lru_cache(maxsize=20_000)
+def declared_trait(phrase: str, pack: Pack) -> Need | None:
+    """The catalogue's property or material that a plain phrase names or denies."""
+    catalogue = pack.catalogue
+    if found := catalogue.property_named(phrase):
+        return Need(*found)
+    if material := catalogue.materials.find(_MADE_OF.sub("", phrase)):
+        return Need(material, True)
+    for denial in _DENIALS:
+        if (match := denial.fullmatch(phrase)) and (trait := declared_trait(match[1], pack)):
+            return Need(trait.term, not trait.value)
+    return None
+
+
+def uninflected_words(phrase: str, pack: Pack) -> list[str]:
+    """A phrase's words in their base forms, so that any inflection of it gives the same."""
+    return [_base_form(word, pack) for word in words_of(phrase)]
+
+
+@lru_cache(maxsize=50_000)
+def _base_form(word: str, pack: Pack) -> str:
+    wordnet = pack.wordnet
+    if word in FUNCTION_WORDS:
+        return word
+    base = next(wordnet.bases(word), None)
+    # "Saw" and "ground" are words of their own, whatever else they may be.
+    if base is None and word.endswith(("ing", "ed", "s")) and len(word) > 3:
+        base = next(wordnet.bases(word, VERB), None)
+    return base or word
+
+
+@lru_cache(maxsize=50_000)
+def _catalogued_concept(relation: str, name: str, pack: Pack) -> str:
+    phrase = plain_name(name)
+    if found := _declared_concept(relation, phrase, pack):
+        return found
+    if all(is_listed_word(word, pack) for word in phrase.split()) and not pinned_sense(name, pack):
+        usual = _usual_synonym(relation, uninflected(relation, phrase, pack), pack)
+    else:
+        usual = _concept_named(relation, name, pack)
+    return _declared_concept(relation, usual, pack) or usual
+
+
+def _declared_concept(relation: str, phrase: str, pack: Pack) -> str | None:
+    catalogue = pack.catalogue
+    if relation == HAS_PROPERTY:
+        trait = declared_trait(phrase, pack)
+        return None if trait is None else str(trait.term) if trait.value else phrase
+    if relation == USED_FOR:
+        return catalogue.uses.find(phrase) or _use_worded(phrase, pack)
+    table: Table = catalogue.places if relation == AT_LOCATION else catalogue.things
+    return next(filter(None, map(table.find, [phrase, *pack.wordnet.stems(phrase)])), None)
+
+
+def _use_worded(phrase: str, pack: Pack) -> str | None:
+    """The use that has these words in any inflection. Only those of one verb are compared."""
+    words = _use_words(phrase.removeprefix("to ").removeprefix("for "), pack)
+    first = phrase.removeprefix("to ").removeprefix("for ").partition(" ")[0]
+    for verb in dict.fromkeys([first, *pack.wordnet.bases(first, VERB)]):
+        for wording, use in _uses_by_verb(pack).get(verb, ()):
+            if _use_words(wording, pack) == words:
+                return use
+    return None
+
+
+def _use_words(phrase: str, pack: Pack) -> list[str]:
+    """The words after the verb."""
+    return [word for word in uninflected_words(phrase, pack)[1:] if word not in _DETERMINERS]
+
+
+@lru_cache(maxsize=8)
+def _uses_by_verb(pack: Pack) -> dict[str, list[tuple[str, str]]]:
+    by_verb: dict[str, list[tuple[str, str]]] = {}
+    for use, line in pack.catalogue.uses.lines.items():
+        for wording in line.names:
+            by_verb.setdefault(wording.partition(" ")[0], []).append((wording, use))
+    return by_verb
 
 
 @lru_cache(maxsize=50_000)

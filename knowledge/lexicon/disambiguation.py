@@ -1,6 +1,7 @@
 """From seed words to the things that they mean."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,20 +9,28 @@ from ...common.errors import InputError
 from ...common.files import PathLike
 from ...common.limits import MAX_SEEDS, check_limit
 from ..pack.pack import Pack
-from ..profiles import Profile
 from .concepts import AT_LOCATION, concept_named
+from .method import ProfileLike, uses_catalogue
+from .names import read_name
+from .paper import read_by_wordnet
 from .senses import rank_by_context
-from .things import Thing, read_name
+from .spanning_tree import rank_by_spanning_tree
+from .things import Described, Thing, thing_called, thing_of_sense
+from .words import UnknownWordError, plain_name
 
 
 class SenseChoice(NamedTuple):
-    """The sense chosen for a word, and the one that came second."""
+    """The meaning chosen for a word, and the sense that came second."""
 
     word: str
-    thing: Thing
+    described: Described
     confidence: float
     runner_up: str | None
     runner_up_confidence: float
+
+    @property
+    def thing(self) -> Thing:
+        return self.described.thing
 
     @property
     def synset(self) -> str:
@@ -33,7 +42,7 @@ def choose_senses(
     environment: str | None = None,
     *,
     pack: PathLike | Pack | None = None,
-    profile: str | Profile = "default",
+    profile: ProfileLike = "default",
     context: Sequence[str] = (),
 ) -> list[SenseChoice]:
     """One choice for each distinct word, in order. The order of the words changes no choice.
@@ -42,13 +51,15 @@ def choose_senses(
     """
     words, pack = list(dict.fromkeys(list_of_names(words))), Pack.open(pack)
     if environment is not None:
-        context = [*context, concept_named(AT_LOCATION, environment, pack)]
-    readings = [read_name(word, pack) for word in words]
-    rankings = Profile.named(profile).rank_senses(readings, context, pack)
+        context = [*context, concept_named(AT_LOCATION, environment, pack, profile)]
+    if uses_catalogue(profile):
+        rankings = rank_by_context([read_name(word, pack) for word in words], context, pack)
+    else:
+        rankings = rank_by_spanning_tree([read_by_wordnet(w, pack) for w in words], context, pack)
     choices = []
-    for word, reading, (senses, shares) in zip(words, readings, rankings, strict=True):
-        second = (pack.wordnet.name(senses[1]), shares[1]) if len(senses) > 1 else (None, 0.0)
-        choices.append(SenseChoice(word, reading.as_thing(senses[0], pack), shares[0], *second))
+    for word, (meanings, shares) in zip(words, rankings, strict=True):
+        second = (meanings[1].thing.sense, shares[1]) if meanings[1:] else (None, 0.0)
+        choices.append(SenseChoice(word, meanings[0], shares[0], *second))
     return choices
 
 
@@ -57,7 +68,7 @@ def disambiguate(
     environment: str | None = None,
     *,
     pack: PathLike | Pack | None = None,
-    profile: str | Profile = "default",
+    profile: ProfileLike = "default",
 ) -> dict[str, str]:
     """Each word's WordNet sense, in the light of the others.
 
@@ -68,11 +79,61 @@ def disambiguate(
     return {choice.word: choice.synset for choice in choices}
 
 
-@lru_cache(maxsize=20_000)
+def read_thing(
+    name: str,
+    pack: Pack,
+    profile: ProfileLike = "default",
+    context: Sequence[str] = (),
+    environment: str | None = None,
+) -> Described:
+    """What one name means. `context` holds the plain names of the seeds."""
+    phrase = plain_name(name)
+    if uses_catalogue(profile):
+        rows = pack.catalogue.things.find_all(phrase)
+        is_plain = name.lower().replace("_", " ") == phrase
+        if is_plain and len(rows) == 1 and pack.catalogue.things.find(phrase):
+            return Described(thing_called(phrase, rows[0], pack))
+    return _chosen(name, pack, uses_catalogue(profile), tuple(context), environment)
+
+
 def likeliest_thing(name: str, pack: Pack) -> Thing:
     """What a name means with nothing else to go on."""
-    reading = read_name(name, pack)
-    return reading.as_thing(rank_by_context([reading], (), pack)[0].senses[0], pack)
+    return read_thing(name, pack).thing
+
+
+def current_thing(
+    name: str, sense: str, modifiers: Sequence[str], pack: Pack, profile: ProfileLike = "default"
+) -> Described:
+    """What a stored thing is today. The catalogue may since have gained a row for it."""
+    synset = pack.wordnet.synset(sense)
+    if synset is None:
+        raise UnknownWordError(f"WordNet has no sense {sense}")
+    as_stored = Thing(synset, tuple(modifiers), name, sense)
+    if not uses_catalogue(profile):
+        return Described(as_stored)
+    try:
+        meanings = read_name(name, pack).meanings
+    except InputError:  # Its name came from a row that is gone, or is no longer accepted.
+        meanings = ()
+    by_sense = thing_of_sense(synset, name, pack)
+    for meaning in meanings:
+        if meaning.thing.sense == sense or (meaning.thing == by_sense and not modifiers):
+            return meaning
+    # A sense that its name does not have was a guess, or only the nearest above its row.
+    if meanings and (modifiers or synset not in pack.wordnet.senses(name)):
+        if meanings[0].thing.is_catalogued:
+            return read_thing(name, pack)
+    return Described(replace(by_sense, modifiers=as_stored.modifiers))
+
+
+@lru_cache(maxsize=5_000)
+def _chosen(
+    name: str, pack: Pack, is_ours: bool, context: tuple[str, ...], environment: str | None
+) -> Described:
+    reading = read_name(name, pack) if is_ours else read_by_wordnet(name, pack)
+    if environment is not None:
+        context = (*context, concept_named(AT_LOCATION, environment, pack))
+    return rank_by_context([reading], context, pack)[0].meanings[0]
 
 
 def list_of_names(names: Iterable[str]) -> list[str]:

@@ -1,6 +1,6 @@
-"""Choosing a sense for each seed word, from a prior and from the other seeds.
+"""Choosing what each word means, from a prior and from the words around it.
 
-Each sense gets signals of both sorts, and a fitted weighted sum ranks a word's senses.
+Each meaning gets features of both sorts, and a fitted weighted sum ranks a word's meanings.
 """
 
 from collections.abc import Sequence
@@ -10,95 +10,83 @@ from typing import NamedTuple
 import numpy as np
 
 from ..pack.pack import Pack
+from ..pack.spelling import plain
 from ..pack.vectors import unit
 from ..pack.wordnet import Link, Synset
-from ..scoring.coefficients import SENSE_ALONE, SENSE_IN_CONTEXT, Coefficients, Signals, fitted
-from .things import Reading, is_physical
+from ..weights.scorer import Features, Scorer, product
+from .things import Described, Reading, Thing, is_physical, thing_of_sense
 
-# Only its nearest words tell a word much, and this keeps the work linear in the seeds.
-_NEAREST_WORDS = 6
-# A compound's own modifier says more of its head than all the other seeds do: a potted plant.
-_MODIFIER_WEIGHT = 1.5
-_HOUSEHOLD_THINGS = 600
-# Among many more words than this, every sense finds a few friends, so they count for less.
-_ONE_SITUATION = 40
+SENSE_ALONE, SENSE_IN_CONTEXT = "sense_alone", "sense_in_context"
+
+# So many things stand for the whole catalogue, in finding the direction that they share.
+_EVERYDAY_SAMPLE = 200
+# Any two words are a little alike. Only likeness past this is evidence, so that unrelated seeds
+# change nothing.
+_CHANCE_LIKENESS = 0.15
 
 
 class Ranking(NamedTuple):
-    """A word's senses with their probabilities, the likeliest first."""
+    """A word's meanings with their probabilities, the likeliest first."""
 
-    senses: tuple[Synset, ...]
+    meanings: tuple[Described, ...]
     probabilities: tuple[float, ...]
 
     @staticmethod
-    def of(senses: Sequence[Synset], scores: np.ndarray) -> "Ranking":
+    def of(meanings: Sequence[Described], scores: np.ndarray) -> "Ranking":
         order = np.argsort(-scores, kind="stable")
         shares = scores[order] / scores.sum()
-        return Ranking(tuple(senses[at] for at in order), tuple(shares.tolist()))
+        return Ranking(tuple(meanings[at] for at in order), tuple(shares.tolist()))
 
 
 def rank_by_context(
-    readings: Sequence[Reading],
-    context: Sequence[str],
-    pack: Pack,
-    coefficients: Coefficients | None = None,
+    readings: Sequence[Reading], context: Sequence[str], pack: Pack
 ) -> list[Ranking]:
     """`context` holds further plain words, such as the environment, whose senses are not wanted."""
-    weighings = coefficients or fitted()
-
-    def scored(some: Sequence[Reading]) -> list[np.ndarray]:
-        return [
-            weighings[SENSE_IN_CONTEXT if "context.vectors" in own else SENSE_ALONE].log_odds(own)
-            if own
-            else np.zeros(1)
-            for own in sense_signals(some, context, pack)
-        ]
-
-    scores = scored(readings)
-    trust = _ONE_SITUATION / max(len({reading.name for reading in readings}), _ONE_SITUATION)
-    if trust < 1:
-        scores = [
-            trust * together + (1 - trust) * scored([reading])[0]
-            for reading, together in zip(readings, scores, strict=True)
-        ]
-    return [
-        Ranking.of(reading.senses, np.exp(own - own.max()))
-        for reading, own in zip(readings, scores, strict=True)
-    ]
+    rankings = []
+    for reading, own in zip(readings, sense_features(readings, context, pack), strict=True):
+        scorer = SENSE_IN_CONTEXT if "context.nearest" in own else SENSE_ALONE
+        scores = Scorer.shipped(scorer).log_odds(own) if own else np.zeros(1)
+        rankings.append(Ranking.of(reading.meanings, np.exp(scores - scores.max(), dtype=float)))
+    return rankings
 
 
-def sense_signals(readings: Sequence[Reading], context: Sequence[str], pack: Pack) -> list[Signals]:
-    """For each reading, each signal's value for each of its senses."""
-    by_name = {reading.name: reading for reading in sorted(readings)}
-    names = sorted({*by_name, *context})
-    place_of = {name: at for at, name in enumerate(names)}
-    vectors = pack.vectors.of(names)
-    total = vectors.sum(axis=0)
+def sense_features(
+    readings: Sequence[Reading], context: Sequence[str], pack: Pack
+) -> list[Features]:
+    """For each reading, each feature's value for each meaning. Empty if there is no choice."""
+    if all(len(reading.meanings) == 1 for reading in readings):
+        return [{} for _ in readings]
+    names = sorted({*(reading.name for reading in readings), *context})
+    vectors = _distinctive(pack.vectors.of(names), pack)
+    settings = [place for name in context if (place := pack.catalogue.places.find(name))]
 
-    def signals_of(reading: Reading) -> Signals:
-        signals = dict(prior_signals(reading.head, pack))
-        if len(names) == 1 and not reading.modifiers:
-            return signals
-        own, itself = sense_vectors(reading.head, pack), place_of[reading.name]
-        modifiers = pack.vectors.of([" ".join(reading.modifiers)])[0]
-        likeness = (own @ vectors.T).max(axis=0)
-        nearest = [names[at] for at in np.argsort(-likeness, kind="stable") if at != itself]
-        nearest = nearest[:_NEAREST_WORDS]
-        neighbours = [_likeliest(by_name[name], pack) for name in nearest if name in by_name]
-        around = unit(unit(total - vectors[itself]) + _MODIFIER_WEIGHT * modifiers)
+    def features_of(reading: Reading) -> Features:
+        things = tuple(meaning.thing for meaning in reading.meanings)
+        prior, own = _prior(reading.head, things, tuple(t.sense for t in things), pack)
+        if len(names) == 1 and not reading.hints:
+            return prior
+        others = np.delete(vectors, names.index(reading.name), axis=0)
+        likeness = product(others, own.T)
+        beyond_chance = np.maximum(likeness - _CHANCE_LIKENESS, 0)
+        hints = pack.vectors.of([" ".join(reading.hints)])[0] if reading.hints else 0 * own[0]
         return {
-            **signals,
-            "context.vectors": own @ around,
-            "context.esa": _esa_with(reading.senses, [*nearest, *reading.modifiers], pack),
-            **_taxonomy_signals(reading.senses, neighbours, pack),
+            **prior,
+            "context.nearest": beyond_chance.max(axis=0, initial=0),
+            "context.all": np.sqrt((beyond_chance**2).sum(axis=0)),
+            "context.mean": own @ unit(others.sum(axis=0)),
+            "context.hints": own @ hints,
+            "context.setting": np.array([_presence(t.entry, settings, pack) for t in things]),
         }
 
-    return [signals_of(reading) if len(reading.senses) > 1 else {} for reading in readings]
+    return [features_of(reading) if len(reading.meanings) > 1 else {} for reading in readings]
 
 
 @lru_cache(maxsize=20_000)
 def prior_log_odds(lemma: str, pack: Pack) -> np.ndarray:
-    return fitted()[SENSE_ALONE].log_odds(prior_signals(lemma, pack))
+    """For each of a word's WordNet senses."""
+    things = tuple(thing_of_sense(sense, lemma, pack) for sense in pack.wordnet.senses(lemma))
+    features, _ = _prior(lemma, things, tuple(thing.sense for thing in things), pack)
+    return Scorer.shipped(SENSE_ALONE).log_odds(features)
 
 
 @lru_cache(maxsize=20_000)
@@ -106,76 +94,81 @@ def sense_vectors(lemma: str, pack: Pack) -> np.ndarray:
     return pack.vectors.of_senses(pack.wordnet.senses(lemma), without=lemma)
 
 
-@lru_cache(maxsize=20_000)
-def prior_signals(lemma: str, pack: Pack) -> Signals:
-    """What speaks for each sense of a word, whatever its context."""
-    wordnet = pack.wordnet
+@lru_cache(maxsize=5_000)
+def _prior(
+    lemma: str, things: tuple[Thing, ...], sense_names: tuple[str, ...], pack: Pack
+) -> tuple[Features, np.ndarray]:
+    """What speaks for each meaning of a word whatever its context, and a vector for each."""
+    wordnet, table = pack.wordnet, pack.catalogue.things
+    senses: list[Synset] = [wordnet.synset(name) or 0 for name in sense_names]
     counts = wordnet.tag_counts(lemma)
-    senses, tagged = list(counts), np.array(list(counts.values()))
+    tagged = np.array([counts.get(sense, 0) for sense in senses])
+    places = np.array([list(counts).index(s) if s in counts else 1 for s in senses])
     categories = np.array([wordnet.category(sense) for sense in senses])
     physical = np.array([is_physical(sense, wordnet) for sense in senses])
     is_part = np.array([bool(wordnet.linked(sense, Link.WHOLE)) for sense in senses])
+    is_row = np.array([bool(thing.entry) for thing in things])
+    owner, sharers = table.find(lemma), table.find_in_context(lemma)
 
-    facts = [
-        fact
-        for fact in pack.facts.about(lemma, ("AtLocation", "UsedFor", "IsA"))
-        if fact.weight > 0
-    ]
-    kinds = {fact.end: fact.weight for fact in facts if fact.relation == "IsA"}
-    said = [fact.end for fact in facts]
-
-    def stated_kinds(sense: Synset) -> float:
-        above = [synset for synset, steps in wordnet.ancestors(sense).items() if 0 < steps <= 6]
-        return sum(kinds.get(name, 0.0) for synset in above for name in wordnet.synonyms(synset))
-
-    vectors = sense_vectors(lemma, pack)
-    to_household = np.sort(vectors @ pack.expectations.thing_vectors[:_HOUSEHOLD_THINGS].T, axis=1)
-    return {
+    vectors = pack.vectors.of_senses(senses, without=lemma)
+    for at in np.flatnonzero(is_row):
+        vectors[at] = unit(vectors[at] + _row_vector(things[at].entry, lemma, pack))
+    features = {
+        "catalogue.owns": np.array([thing.entry == owner for thing in things]),
+        "catalogue.shares": np.array([thing.entry in sharers for thing in things]),
+        "catalogue.row": is_row,
         "category.artifact": categories == "noun.artifact",
         "category.food": categories == "noun.food",
         "category.person": categories == "noun.person",
         "category.physical": physical,
         "category.part": is_part & (categories == "noun.artifact"),
         "frequency.tagged": np.log1p(tagged),
-        "frequency.tagged_physical": np.log1p(tagged) * physical,
         "frequency.share": (tagged + 0.3) / (tagged + 0.3).sum(),
-        "frequency.first_physical": physical & (np.cumsum(physical) == 1),
+        "frequency.place": np.log1p(places),
         "frequency.hyponyms": np.log1p([len(wordnet.linked(s, Link.HYPONYM)) for s in senses]),
-        "usage.facts": vectors @ unit(pack.vectors.of(said).sum(axis=0)),
-        "usage.kinds": np.log1p([stated_kinds(sense) for sense in senses]),
-        "usage.household": to_household.mean(axis=1),
-        # A sense that is close to many things is close to any context, which proves nothing.
-        "usage.crowding": to_household[:, -12:-2].mean(axis=1),
+        "usage.word": vectors @ pack.vectors.of([lemma])[0],
+        "usage.everyday": vectors @ _everyday(pack),
     }
+    return features, _distinctive(vectors, pack)
 
 
-def likeliest_sense_of_word(word: str, pack: Pack) -> Synset | None:
-    """The noun sense that a word has with nothing else to go on, if it has any."""
-    lemma = pack.wordnet.lemma(word)
-    if lemma is None:
-        return None
-    return _likeliest(Reading(lemma, lemma, (), tuple(pack.wordnet.senses(lemma))), pack)
+def _row_vector(row_name: str, without: str, pack: Pack) -> np.ndarray:
+    entry = pack.catalogue.things[row_name]
+    phrases = [*entry.names, *entry.kinds, *list(entry.made_for)[:2], *list(entry.kept)[:2]]
+    return unit(pack.vectors.of([plain(p) for p in phrases if p != without]).sum(axis=0))
 
 
-def _likeliest(reading: Reading, pack: Pack) -> Synset:
-    if len(reading.senses) == 1:
-        return reading.senses[0]
-    return reading.senses[int(prior_log_odds(reading.head, pack).argmax())]
+@lru_cache(maxsize=8)
+def _everyday(pack: Pack) -> np.ndarray:
+    """The direction in which the names of all everyday things lie."""
+    names = [name for name in pack.catalogue.things if name in pack.vectors]
+    return unit(pack.vectors.of(names[:: len(names) // _EVERYDAY_SAMPLE + 1]).sum(axis=0))
 
 
-def _esa_with(senses: Sequence[Synset], words: Sequence[str], pack: Pack) -> np.ndarray:
-    profiles = [pack.wordnet.sense_profile(sense) for sense in senses]
-    return np.sqrt(pack.esa.compare(profiles, words)).mean(axis=1)
+def _distinctive(vectors: np.ndarray, pack: Pack) -> np.ndarray:
+    """Less what all everyday things share, which tells none from another."""
+    common = _everyday(pack)
+    return unit(vectors - np.outer(product(vectors, common), common))
 
 
-def _taxonomy_signals(senses: Sequence[Synset], others: Sequence[Synset], pack: Pack) -> Signals:
-    wordnet = pack.wordnet
-    categories = [wordnet.category(other) for other in others]
-    return {
-        "context.wu_palmer": np.array(
-            [max((wordnet.wu_palmer(s, other) for other in others), default=0.0) for s in senses]
+def _presence(row_name: str, settings: Sequence[str], pack: Pack) -> float:
+    """How surely a catalogued thing is found in one of some places."""
+    if not row_name or not settings:
+        return 0.0
+    entry = pack.catalogue.things[row_name]
+    return max(
+        (
+            share * _share_within(place, setting, pack)
+            for place, share in (*entry.kept.items(), *entry.left.items())
+            for setting in settings
         ),
-        "context.category": np.array(
-            [categories.count(wordnet.category(sense)) / (len(others) + 1) for sense in senses]
-        ),
-    }
+        default=0.0,
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _share_within(place: str, setting: str, pack: Pack, steps: int = 4) -> float:
+    if setting in pack.catalogue.places_above(place):
+        return 1.0
+    holders = pack.catalogue.places[place].within.items() if steps else ()
+    return min(sum(p * _share_within(holder, setting, pack, steps - 1) for holder, p in holders), 1)

@@ -45,8 +45,9 @@ def _grow(
 
 def _ranking(reading: Reading, chosen: dict[Reading, Synset], wordnet: WordNet) -> Ranking:
     others = [sense for word, sense in chosen.items() if word != reading]
-    senses = sorted(reading.senses, key=lambda sense: sense != chosen[reading])
+    meanings = sorted(reading.meanings, key=lambda own: own.thing.synset != chosen[reading])
+    senses = [meaning.thing.synset for meaning in meanings]
     similarities = np.array(
         [max((wordnet.wu_palmer(s, other) for other in others), default=1.0) for s in senses]
     )
-    return Ranking.of(senses, np.minimum(similarities, similarities[0]))
+    return Ranking.of(meanings, np.minimum(similarities, similarities[0]))

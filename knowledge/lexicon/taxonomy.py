@@ -1,120 +1,106 @@
-"""The kinds of a network: the seeds' hypernym chains, compressed."""
+"""One fixed taxonomy: the catalogue's kinds, and WordNet's hypernyms where they do no harm.
 
-from collections.abc import Iterable, Sequence
+A thing is under a row only if the catalogue says so, of it or of a sense above it. It is under a
+WordNet sense only if it is also under every row that the sense is under. So the order is
+transitive, and WordNet cannot make a spoon a container.
+"""
+
 from functools import lru_cache
 
 from ..pack.pack import Pack
-from ..pack.wordnet import Link, Synset, WordNet
-from ..scoring.modifiers import is_imitation
-from ..scoring.scores import Basis, Scores, Support
+from ..pack.wordnet import Link, Synset
+from .chains import is_imitation
 from .classes import TOO_GENERAL
-from .things import Thing
+from .method import ProfileLike, uses_catalogue
+from .things import Thing, all_things, catalogued_thing, general_kind, row_of_sense
 
-Parents = dict[Thing, set[Thing]]
+FOOD, LIVING_THING = "food", "living thing"
 
-# A kind that ConceptNet's contributors name this often is one that users will look for.
-_FAMILIAR_KIND = 25
-
-
-def compress_chains(seeds: Iterable[Thing], pack: Pack, keep_familiar: bool) -> Parents:
-    """Each kind's direct parents, seeds included.
-
-    As in the paper, this drops very general roots, inner kinds with one child, and kinds whose
-    name is contained in their parent's, but never a seed. With `keep_familiar` a seed's own
-    hypernym stays, and so does any kind in common use.
-    """
-    wordnet = pack.wordnet
-    seeds = sorted(seeds)
-    parents = _chains(seeds, pack)
-    kept = set(seeds)
-    if keep_familiar:
-        kept |= {parent for seed in seeds for parent in parents[seed]}
-        kept |= {
-            kind
-            for kind in parents
-            if pack.facts.count_pointing_at(kind.name, "IsA") >= _FAMILIAR_KIND
-        }
-    children: Parents = {kind: set() for kind in parents}
-    for kind, above in parents.items():
-        for parent in above:
-            children[parent].add(kind)
-
-    def drop(kind: Thing) -> None:
-        above, below = parents.pop(kind), children.pop(kind)
-        for child in below:
-            parents[child] = parents[child] - {kind} | above
-        for parent in above:
-            children[parent] = children[parent] - {kind} | below
-
-    for kind in sorted(parents.keys() - kept, key=lambda k: (-wordnet.depth(k.synset), k)):
-        words = set(kind.name.split())
-        in_parent_name = any(words <= set(parent.name.split()) for parent in parents[kind])
-        if in_parent_name or (parents[kind] and len(children[kind]) == 1):
-            drop(kind)
-
-    # WordNet has two kinds called "food". One node takes the name, and the other's members
-    # join it when the builder adds the `IsA` edges that names imply.
-    names = {seed.name for seed in seeds}
-    for kind in sorted(parents.keys() - set(seeds), key=lambda k: (wordnet.depth(k.synset), k)):
-        if kind.name in names:
-            drop(kind)
-        names.add(kind.name)
-    return parents
+# A sense with this many kinds below it is a category, such as `implement`.
+_MANY_KINDS = 60
+_SHOWN_SENSES = 2
 
 
-def general_kind(synset: Synset, wordnet: WordNet) -> Thing:
-    return Thing(synset, (), wordnet.synonyms(synset)[0], wordnet.name(synset))
-
-
-@lru_cache(maxsize=20_000)
-def is_under(thing: Thing, kind: Thing, pack: Pack) -> bool:
-    """Whether WordNet makes `thing` a `kind`. A toy knife is no knife."""
+def is_under(thing: Thing, kind: Thing, pack: Pack, profile: ProfileLike = "default") -> bool:
+    """Whether `thing` is a `kind`. Under the paper's profile, WordNet alone decides."""
     if thing == kind:
         return True
-    above = pack.wordnet.ancestors(thing.synset)
-    return not kind.modifiers and kind.synset in above and not is_imitation(thing, pack)
+    if kind.modifiers:
+        return False
+    if not uses_catalogue(profile):
+        return kind.synset in pack.wordnet.ancestors(thing.synset) and not is_imitation(thing)
+    rows = rows_above(thing, pack)
+    if kind.entry:
+        return kind.entry in rows
+    return kind.synset in _senses_above(thing, pack) and rows_above(kind, pack) <= rows
+
+
+@lru_cache(maxsize=256)
+def things_under(kind: Thing, pack: Pack) -> tuple[Thing, ...]:
+    """The catalogued things that are a `kind`, itself included."""
+    if kind.modifiers:
+        return ()
+    if kind.entry:
+        return tuple(catalogued_thing(row, pack) for row in pack.catalogue.kinds_below(kind.entry))
+    ancestors = pack.wordnet.ancestors
+    below = [thing.entry for thing in all_things(pack) if kind.synset in ancestors(thing.synset)]
+    rows = dict.fromkeys(row for top in below for row in pack.catalogue.kinds_below(top))
+    things = (catalogued_thing(row, pack) for row in rows)
+    return tuple(thing for thing in things if is_under(thing, kind, pack))
+
+
+def kinds_of(thing: Thing, pack: Pack) -> tuple[Thing, ...]:
+    """The kinds above a thing that are worth showing, the nearest first."""
+    wordnet = pack.wordnet
+    kinds = []
+    for synset in () if thing.entry else wordnet.ancestors(thing.synset):
+        if not row_of_sense(synset, pack) and wordnet.name(synset) not in TOO_GENERAL:
+            kinds.append(general_kind(synset, wordnet))
+    kinds = [kind for kind in kinds if kind != thing and is_under(thing, kind, pack)]
+    rows = [catalogued_thing(row, pack) for row in _ordered_rows(thing, pack)]
+    return tuple(kind for kind in kinds[:_SHOWN_SENSES] + rows if kind != thing)
 
 
 @lru_cache(maxsize=20_000)
-def named_hypernyms(thing: Thing, pack: Pack) -> dict[str, Synset]:
-    """Each word for the thing or for a kind above it, with the nearest sense that has that word."""
-    above = {} if is_imitation(thing, pack) else pack.wordnet.ancestors(thing.synset)
-    return {name: synset for synset in reversed(above) for name in pack.wordnet.synonyms(synset)}
+def is_general(kind: Thing, pack: Pack) -> bool:
+    """Whether this is a category, whose members no taxonomy lists in full."""
+    if kind.modifiers or kind.entry:
+        return kind.is_catalogued and pack.catalogue.things[kind.entry].is_category
+    below = [kind.synset]
+    for synset in below:
+        below += pack.wordnet.linked(synset, Link.HYPONYM)
+        if len(below) > _MANY_KINDS:
+            return True
+    return False
 
 
-def with_taxonomy(
-    scores: Scores, things: Sequence[Thing], concepts: Sequence[str], pack: Pack
-) -> Scores:
-    """`IsA` scores, made certain wherever a concept names one of a thing's hypernyms."""
-    column_of = {concept: column for column, concept in enumerate(concepts)}
-    for row, thing in enumerate(things):
-        named = named_hypernyms(thing, pack)
-        for name in named.keys() & column_of.keys():
-            is_near = pack.wordnet.ancestors(thing.synset)[named[name]] <= 1
-            scores.strengths[row, column_of[name]] = 1.0
-            scores.bases[row, column_of[name]] = Basis.STATED if is_near else Basis.INHERITED
-
-    def support(row: int, column: int) -> Support:
-        above = named_hypernyms(things[row], pack).get(concepts[column])
-        if above is None:
-            return scores.support(row, column)
-        return Support((f"WordNet has {things[row].sense} under {pack.wordnet.name(above)}",))
-
-    return scores._replace(support=support)
+@lru_cache(maxsize=50_000)
+def rows_above(thing: Thing, pack: Pack) -> frozenset[str]:
+    """The rows that a thing is under, its own included."""
+    return frozenset(_ordered_rows(thing, pack))
 
 
-def _chains(seeds: list[Thing], pack: Pack) -> Parents:
-    wordnet = pack.wordnet
-    spelt_as_seed = {seed: seed for seed in seeds}
-    parents: Parents = {}
-    waiting = list(seeds)
-    while waiting:
-        kind = waiting.pop()
-        if kind not in parents:
-            above = [kind.synset] if kind.modifiers else wordnet.linked(kind.synset, Link.HYPERNYM)
-            if is_imitation(kind, pack):
-                above = []
-            kinds = [general_kind(s, wordnet) for s in above if wordnet.name(s) not in TOO_GENERAL]
-            parents[kind] = {spelt_as_seed.get(parent, parent) for parent in kinds}
-            waiting += parents[kind]
-    return parents
+def _ordered_rows(thing: Thing, pack: Pack) -> list[str]:
+    catalogue, wordnet = pack.catalogue, pack.wordnet
+    if thing.is_catalogued:
+        return list(catalogue.kinds_above(thing.entry))
+    # A holly berry is no food, and neither is a wild relative of a vegetable.
+    is_food = not thing.modifiers and wordnet.category(thing.synset) == "noun.food"
+    if thing.entry:
+        nearest = [thing.entry]
+    else:
+        nearest = [row_of_sense(synset, pack) for synset in wordnet.ancestors(thing.synset)]
+        nearest += [FOOD] if is_food and _is_eaten(thing.synset, pack) else []
+    rows = dict.fromkeys(row for near in nearest if near for row in catalogue.kinds_above(near))
+    return [row for row in rows if is_food or FOOD not in catalogue.kinds_above(row)]
+
+
+def _is_eaten(synset: Synset, pack: Pack) -> bool:
+    """WordNet has two senses for food, and files menus and recipes beside them."""
+    return not set(pack.wordnet.senses(FOOD)[:2]).isdisjoint(pack.wordnet.ancestors(synset))
+
+
+@lru_cache(maxsize=50_000)
+def _senses_above(thing: Thing, pack: Pack) -> frozenset[Synset]:
+    lowest = [thing, *(catalogued_thing(row, pack) for row in rows_above(thing, pack))]
+    return frozenset(synset for low in lowest for synset in pack.wordnet.ancestors(low.synset))

@@ -1,113 +1,134 @@
-"""Things: a WordNet sense, and any modifiers that a compound adds to it."""
+"""Things: a row of the catalogue or a WordNet sense, and any modifiers that a compound adds."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
+from ..catalogue import Need
 from ..pack.pack import Pack
-from ..pack.spelling import PREPOSITIONS, content_words
+from ..pack.spelling import plain
 from ..pack.wordnet import Synset, WordNet
-from .words import (
-    UnknownWordError,
-    known_words,
-    near_words,
-    opened,
-    pinned_sense,
-    plain_name,
-    verb_of_tool,
-)
 
 PHYSICAL_CATEGORIES = frozenset(
     f"noun.{name}" for name in ("artifact", "food", "substance", "animal", "plant", "object")
 )
-_IDIOMS = frozenset(
-    f"noun.{name}" for name in ("state", "cognition", "feeling", "attribute", "event")
-)
-_SURE_LIKENESS = 0.55
+_ABOVE_EVERY_ROW = "physical_entity.n.01"
+# WordNet often has two senses where a person sees one thing. Their Wu-Palmer similarity is high.
+_CLOSE_SENSES = 0.8
+_CLOSE_STEPS = 3
 
 
 @dataclass(frozen=True, order=True)
 class Thing:
-    """A kind of object. Synonyms are equal: `name` is only what to call it.
+    """A kind of object. Synonyms are equal: `name` and `sense` are only what to call it.
 
-    `sense` is the synset's name, which means the same in every pack; its number may not.
+    `entry` is the first name of its row in the catalogue. With `modifiers`, that row is only the
+    guessed head of a compound. `sense` is a synset's name, which means the same in every pack.
     """
 
     synset: Synset
     modifiers: tuple[str, ...]
     name: str = field(compare=False)
     sense: str = field(compare=False)
+    entry: str = ""
+
+    @property
+    def is_catalogued(self) -> bool:
+        return bool(self.entry) and not self.modifiers
+
+
+class Described(NamedTuple):
+    """A thing, what its name says of this one (`steel`, `broken`), and the words passed over."""
+
+    thing: Thing
+    traits: tuple[Need, ...] = ()
+    ignored: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
-    """A name taken apart, before the sense of its head noun is chosen."""
+    """A name taken apart, with each thing that it may mean.
+
+    `hints` are the name's other words, which bear on the choice.
+    """
 
     name: str
     head: str
-    modifiers: tuple[str, ...]
-    senses: tuple[Synset, ...]
+    hints: tuple[str, ...]
+    meanings: tuple[Described, ...]
 
-    def as_thing(self, synset: Synset, pack: Pack) -> Thing:
-        return Thing(synset, self.modifiers, self.name, pack.wordnet.name(synset))
-
-
-def read_name(name: str, pack: Pack) -> Reading:
-    """Find a name's head noun: all of `frying pans`, and the `boots` of `knee high boots`."""
-    phrase = plain_name(name)
-    wordnet = pack.wordnet
-    if (pinned := pinned_sense(name, pack)) is not None:
-        word = plain_name(name.strip()[: name.strip().lower().rindex(".n.")])
-        return Reading(word, word, (), (pinned,))
-
-    words = known_words(phrase, pack).split()
-    # The head of "box of matches" ends before the preposition.
-    end = next((at for at, word in enumerate(words) if at and word in PREPOSITIONS), len(words))
-    spans = [(0, len(words))] + [(start, end) for start in range(end)]
-    # Failing that, the preposition was part of a modifier: "burnt out bulb".
-    spans += [(start, len(words)) for start in range(end + 1, len(words))]
-    readings = [
-        reading
-        for start, stop in spans
-        if (reading := _reading(words[:start], words[start:stop], words[stop:], wordnet))
-    ]
-    if readings:
-        # "Hot water" is trouble to WordNet, and water to a robot.
-        literal = (r for r in readings if not all(wordnet.category(s) in _IDIOMS for s in r.senses))
-        return next(literal, readings[0])
-    return _by_likeness(" ".join(words), pack)
+    @property
+    def senses(self) -> tuple[Synset, ...]:
+        return tuple(meaning.thing.synset for meaning in self.meanings)
 
 
 def is_physical(synset: Synset, wordnet: WordNet) -> bool:
     return wordnet.category(synset) in PHYSICAL_CATEGORIES and not wordnet.is_proper(synset)
 
 
-def _reading(
-    before: list[str], head: list[str], after: list[str], wordnet: WordNet
-) -> Reading | None:
-    phrase = " ".join(head)
-    # WordNet lists some compounds in the plural only: "Epsom salts".
-    lemmas = [phrase, *list(wordnet.bases(phrase))[:1], *([f"{phrase}s"] if head[1:] else [])]
-    lemmas = [lemma for lemma in lemmas if wordnet.senses(lemma)]
-    # "Glasses" names a thing of its own, but "shoes" is listed only for "in my shoes".
-    physical = (n for n in lemmas if any(is_physical(s, wordnet) for s in wordnet.senses(n)))
-    lemma = next(physical, lemmas[0] if lemmas else None)
-    if lemma is None:
+def general_kind(synset: Synset, wordnet: WordNet) -> Thing:
+    """A sense under its first name, with no regard to the catalogue."""
+    return Thing(synset, (), wordnet.synonyms(synset)[0], wordnet.name(synset))
+
+
+@lru_cache(maxsize=50_000)
+def catalogued_thing(row_name: str, pack: Pack) -> Thing:
+    sense = pack.catalogue.sense_of(row_name)[0] or _ABOVE_EVERY_ROW
+    synset = pack.wordnet.synset(sense)
+    if synset is None:
+        raise pack.catalogue.things.lines[row_name].fault(f"WordNet has no sense {sense}")
+    return Thing(synset, (), plain(row_name), sense, row_name)
+
+
+@lru_cache(maxsize=8)
+def all_things(pack: Pack) -> tuple[Thing, ...]:
+    """Every row of the catalogue, categories included."""
+    return tuple(catalogued_thing(name, pack) for name in pack.catalogue.things)
+
+
+@lru_cache(maxsize=50_000)
+def thing_called(name: str, row_name: str, pack: Pack) -> Thing:
+    """A row under one of its names, and with that name's own sense if it has a close one."""
+    thing, close = catalogued_thing(row_name, pack), close_sense(name, row_name, pack)
+    sense = thing.sense if close in (None, thing.synset) else pack.wordnet.name(close or 0)
+    return Thing(thing.synset, (), name, sense, row_name)
+
+
+def thing_of_sense(synset: Synset, name: str, pack: Pack) -> Thing:
+    """The catalogued thing that a sense stands for, or else the sense alone."""
+    row_name = row_of_sense(synset, pack)
+    identity = catalogued_thing(row_name, pack).synset if row_name else synset
+    return Thing(identity, (), name, pack.wordnet.name(synset), row_name)
+
+
+@lru_cache(maxsize=50_000)
+def row_of_sense(synset: Synset, pack: Pack) -> str:
+    """The row whose own sense this is, or else one that is called by it. Empty if none is."""
+    catalogue = pack.catalogue
+    if row_name := catalogue.thing_with_sense.get(pack.wordnet.name(synset)):
+        return row_name
+    for name in pack.wordnet.synonyms(synset):
+        for row_name in catalogue.things.find_all(name):
+            if close_sense(name, row_name, pack) == synset:
+                return row_name
+    return ""
+
+
+@lru_cache(maxsize=50_000)
+def close_sense(name: str, row_name: str, pack: Pack) -> Synset | None:
+    """Which of a word's WordNet senses, if any, means this row."""
+    wordnet = pack.wordnet
+    senses = wordnet.senses(name)
+    if not senses:
         return None
-    modifiers = tuple(content_words(" ".join(before + after)))
-    name = " ".join([*before, lemma, *after])
-    return Reading(name, lemma, modifiers, tuple(wordnet.senses(lemma)))
-
-
-def _by_likeness(phrase: str, pack: Pack) -> Reading:
-    """A known word that WordNet lacks, such as a brand, as a kind of the thing most like it."""
-    *first, last = phrase.split()
-    likeness = pack.expectations.thing_vectors @ pack.vectors.of([phrase])[0]
-    is_new_word = last in pack.vectors and not pack.wordnet.senses(last, "")
-    is_like_one = is_new_word and likeness.max() >= _SURE_LIKENESS
-    if (verb := verb_of_tool(last, pack)) and not (is_like_one and phrase in pack.vectors):
-        return Reading(phrase, "device", (*first, verb), tuple(pack.wordnet.senses("device")[:1]))
-    if (halves := opened(last, pack)) is not None and not pack.wordnet.senses(last, ""):
-        return read_name(" ".join([*first, halves]), pack)
-    if not is_like_one:
-        raise UnknownWordError(f"'{phrase}' is not the name of a thing", near_words(last, pack))
-    synset = pack.expectations.things[int(likeness.argmax())]
-    return Reading(phrase, pack.wordnet.synonyms(synset)[0], tuple(phrase.split()), (synset,))
+    of_row = catalogued_thing(row_name, pack).synset
+    if of_row in senses:
+        return of_row if pack.catalogue.sense_of(row_name)[1] else None
+    free = [s for s in senses if wordnet.name(s) not in pack.catalogue.thing_with_sense]
+    likeness = {sense: wordnet.wu_palmer(sense, of_row) for sense in free}
+    close = [
+        sense
+        for sense in free
+        if likeness[sense] >= _CLOSE_SENSES
+        or wordnet.ancestors(sense).get(of_row, _CLOSE_STEPS + 1) <= _CLOSE_STEPS
+    ]
+    return max(close, key=likeness.__getitem__, default=None)

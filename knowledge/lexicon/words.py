@@ -2,6 +2,7 @@
 
 import difflib
 from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -11,10 +12,12 @@ from ..pack.pack import Pack
 from ..pack.spelling import FUNCTION_WORDS, plain
 from ..pack.storage import position
 from ..pack.wordnet import ADJECTIVE, NOUN, SYNSET_NAME, VERB, Synset
+from .things import is_physical
 
 # A word that no dictionary has is taken for a slip if it is this like one that a dictionary has:
 # as a coinage, and as a word seen in the pack's sources.
 _SLIP, _SEEN_SLIP = 0.86, 0.8
+_SURE_LIKENESS = 0.55
 
 
 class UnknownWordError(InputError):
@@ -49,14 +52,85 @@ def pinned_sense(name: str, pack: Pack) -> Synset | None:
     return synset
 
 
-def is_known(word: str, pack: Pack) -> bool:
+def is_dictionary_word(word: str, pack: Pack) -> bool:
+    """Whether WordNet has this word in any form. Numbers and function words pass too."""
     if word in FUNCTION_WORDS or any(letter.isdigit() for letter in word):
         return True
     word = word.removesuffix("'s")
-    if pack.wordnet.senses(word, "") or any(
+    return bool(pack.wordnet.senses(word, "")) or any(
         pack.wordnet.lemma(word, pos) for pos in (NOUN, VERB, ADJECTIVE)
-    ):
+    )
+
+
+def is_listed_word(word: str, pack: Pack) -> bool:
+    """Whether WordNet has this word, or a name in the catalogue does."""
+    return is_dictionary_word(word, pack) or word in pack.catalogue.words
+
+
+def slips_of(word: str, before: Sequence[str], after: Sequence[str], pack: Pack) -> list[str]:
+    """The catalogue's words for which an unknown one, between these, is likely to be a slip."""
+    catalogue = pack.catalogue
+    near = sorted(_one_edit_from(word) & catalogue.words)
+    completing = [
+        meant
+        for meant in near
+        for phrase in ([*before[-1:], meant], [meant, *after[:1]])
+        if phrase[1:] and catalogue.things.find(" ".join(phrase))
+    ]
+    # A short word, or one in common use, is more likely a brand: a Bic pen is no big pen.
+    may_be_brand = bool(after) and (len(word) < 4 or word in pack.vectors)
+    return list(dict.fromkeys(completing if may_be_brand else completing + near))[:3]
+
+
+def _one_edit_from(word: str) -> set[str]:
+    edits = set()
+    for at in range(len(word) + 1):
+        start, end = word[:at], word[at:]
+        edits |= {start + end[1:], start + end[1:2] + end[:1] + end[2:]}
+        edits |= {start + letter + rest for letter in ascii_lowercase for rest in (end, end[1:])}
+    return edits - {word}
+
+
+def words_within(joined: str, pack: Pack) -> list[str]:
+    """The two or three words of `steelbowl` or `papertowelroll`. Empty if it has none."""
+
+    def is_word(word: str) -> bool:
+        is_common = len(word) > 3 and word in pack.vectors and is_dictionary_word(word, pack)
+        return is_common or (len(word) > 2 and word in pack.catalogue.words) or word == "tv"
+
+    def partings(rest: str, count: int) -> Iterator[list[str]]:
+        if count == 1:
+            yield from [[rest]] if is_word(rest) else []
+            return
+        for cut in range(2, len(rest) - 1):
+            if is_word(rest[:cut]):
+                yield from ([rest[:cut], *others] for others in partings(rest[cut:], count - 1))
+
+    found = list(partings(joined, 2)) or list(partings(joined, 3))
+    return max(found, key=lambda parts: sum(p in pack.catalogue.words for p in parts), default=[])
+
+
+def like_word(word: str, pack: Pack) -> str | None:
+    """The name of the thing most like a word that WordNet lacks, such as a brand."""
+    if word not in pack.vectors or pack.wordnet.senses(word, ""):
+        return None
+    for term in pack.vectors.nearest(word, _SURE_LIKENESS):
+        if any(is_physical(sense, pack.wordnet) for sense in pack.wordnet.senses(term)):
+            return term
+    return None
+
+
+def near_names(word: str, pack: Pack) -> list[str]:
+    """Up to three words that are spelt much like `word`, the catalogue's first."""
+    pool = sorted(known for known in pack.catalogue.words if abs(len(known) - len(word)) <= 2)
+    close = difflib.get_close_matches(word, pool, cutoff=_SEEN_SLIP)
+    return [near for near in dict.fromkeys(close + near_words(word, pack)) if near != word][:3]
+
+
+def is_known(word: str, pack: Pack) -> bool:
+    if is_dictionary_word(word, pack):
         return True
+    word = word.removesuffix("'s")
     # The pack's sources have brand names and new words, but also misspellings and surnames.
     is_seen = word in pack.facts or word in pack.vectors or position(pack.esa.words, word)
     return bool(is_seen) and not near_words(word, pack, _SEEN_SLIP if word[4:] else _SLIP)

@@ -8,6 +8,7 @@ from typing import Any
 from ...common.arguments import tuple_of
 from ...common.errors import FileError
 from ...common.files import PathLike, as_path, read_text
+from ..catalogue import SHIPPED, Catalogue
 from .esa import Esa
 from .expectations import Expectations
 from .facts import Facts
@@ -18,6 +19,7 @@ from .wordnet import WordNet
 FORMAT = "situated-pack"
 VERSION = 1
 MANIFEST = "pack.json"
+OWN_ROWS = "catalogue"
 PARTS = ("wordnet", "conceptnet", "esa", "vectors", "expectations")
 STARTER = Path(__file__).parents[1] / "starter"
 
@@ -35,6 +37,9 @@ class Pack:
         self.sources: dict[str, list[str]] = manifest["sources"]
         self.inputs: list[dict[str, Any]] = manifest.get("inputs", [])
         self.files = part_files(folder, manifest.get("tables", "."))
+        self.own_rows = folder / manifest.get("tables", ".") / OWN_ROWS
+        has_rows = self.own_rows.is_dir()
+        self.catalogue = Catalogue([SHIPPED, self.own_rows]) if has_rows else Catalogue.shipped()
         self.wordnet = WordNet(Part(self.files["wordnet"]))
         self.facts = Facts(Part(self.files["conceptnet"]))
         self.esa = Esa(Part(self.files["esa"]), self.wordnet)

@@ -48,6 +48,12 @@ class Vectors:
         vectors = self.of([phrase, *others])
         return float((vectors[1:] @ vectors[0]).max())
 
+    def nearest(self, term: str, least: float) -> list[str]:
+        """The terms whose cosine with `term` is at least this, the nearest first."""
+        likeness = np.einsum("ij,j->i", unit(self._vectors.astype(np.float32)), self.of([term])[0])
+        near = np.flatnonzero(likeness >= least)
+        return [self.terms[at] for at in near[np.argsort(-likeness[near], kind="stable")]]
+
     def of_senses(self, synsets: Sequence[Synset], without: str | None = None) -> np.ndarray:
         """A unit vector for each sense, from its synonyms, its definition and its hypernyms.
 

@@ -140,6 +140,10 @@ class WordNet:
 
     def bases(self, phrase: str, pos: str = NOUN) -> Iterator[str]:
         """The lemmas of which `phrase` may be an inflection of the last word."""
+        return (base for base in self.stems(phrase, pos) if self.senses(base, pos))
+
+    def stems(self, phrase: str, pos: str = NOUN) -> list[str]:
+        """As `bases`, whether or not WordNet has them: "earbuds" may be of "earbud"."""
         start, space, word = phrase.rpartition(" ")
         if (irregular := self.irregular.get(f"{pos} {word}")) is not None:
             stems = [irregular]
@@ -147,7 +151,7 @@ class WordNet:
             stems = []
         else:
             stems = [word[: -len(end)] + base for end, base in _ENDINGS[pos] if word.endswith(end)]
-        return (base for stem in stems if self.senses(base := start + space + stem, pos))
+        return [start + space + stem for stem in stems]
 
     def lemma(self, phrase: str, pos: str = NOUN) -> str | None:
         """`phrase` itself if WordNet lists it (`glasses`), or else its base (`knife`)."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..lexicon.chains import named_hypernyms
 from ..lexicon.classes import kinds_above
 from ..lexicon.concepts import AT_LOCATION, IS_A, concept_named, is_clean_word
-from ..lexicon.taxonomy import with_taxonomy
 from ..lexicon.things import Thing
 from ..pack.facts import Fact
 from ..pack.pack import Pack
@@ -68,6 +68,27 @@ class Lookup:
         return max(strengths, default=0.0)
 
 
+def with_taxonomy(
+    scores: Scores, things: Sequence[Thing], concepts: Sequence[str], pack: Pack
+) -> Scores:
+    """`IsA` scores, made certain wherever a concept names one of a thing's hypernyms."""
+    column_of = {concept: column for column, concept in enumerate(concepts)}
+    for row, thing in enumerate(things):
+        named = named_hypernyms(thing, pack)
+        for name in named.keys() & column_of.keys():
+            is_near = pack.wordnet.ancestors(thing.synset)[named[name]] <= 1
+            scores.strengths[row, column_of[name]] = 1.0
+            scores.bases[row, column_of[name]] = Basis.STATED if is_near else Basis.INHERITED
+
+    def support(row: int, column: int) -> Support:
+        above = named_hypernyms(things[row], pack).get(concepts[column])
+        if above is None:
+            return scores.support(row, column)
+        return Support((f"WordNet has {things[row].sense} under {pack.wordnet.name(above)}",))
+
+    return scores._replace(support=support)
+
+
 @lru_cache(maxsize=5_000)
 def _paths(thing: Thing, relation: str, pack: Pack) -> dict[str, list[Path]]:
     """By concept, the nearest first."""
@@ -85,7 +106,9 @@ def _paths(thing: Thing, relation: str, pack: Pack) -> dict[str, list[Path]]:
         ]
     by_concept: dict[str, list[Path]] = {}
     for path in paths:
-        by_concept.setdefault(concept_named(relation, path.facts[-1].end, pack), []).append(path)
+        by_concept.setdefault(
+            concept_named(relation, path.facts[-1].end, pack, "paper"), []
+        ).append(path)
     return by_concept
 
 

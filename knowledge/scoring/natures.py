@@ -5,7 +5,6 @@ from functools import lru_cache
 import numpy as np
 
 from ..lexicon.classes import is_in, verb_is_in
-from ..lexicon.senses import likeliest_sense_of_word
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from ..pack.wordnet import ADJECTIVE, VERB, Synset
@@ -173,3 +172,7 @@ def _share_of_meals(thing: Thing, pack: Pack) -> float:
     uses = expected(question, [likeness_of(thing, pack).itself])[0][0]
     best = np.argsort(-uses)[:10]
     return float(sum(uses[at] for at in best if is_about_meals(question.words[at], pack)))
+
+
+def likeliest_sense_of_word(word: str, pack: Pack) -> Synset | None:
+    return next(iter(pack.wordnet.senses(pack.wordnet.lemma(word) or word)), None)

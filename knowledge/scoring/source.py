@@ -6,13 +6,13 @@ import numpy as np
 
 from ..actions.signals import pattern_path, pattern_signals
 from ..lexicon.concepts import IS_A, USED_FOR
-from ..lexicon.taxonomy import with_taxonomy
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from .candidates import candidates_for
 from .coefficients import AFFINITY, Coefficients, Signals, fitted, logistic
 from .expected import expectation_signals
 from .likeness import is_everyday, vectors_of
+from .lookup import with_taxonomy
 from .natures import is_hazard
 from .rules import rulings
 from .scores import MOST_FACTS, Basis, Scores, Support

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..lexicon.chains import named_hypernyms
 from ..lexicon.classes import kinds_above
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
-from ..lexicon.taxonomy import named_hypernyms
 from ..lexicon.things import Thing, is_physical
 from ..lexicon.words import verb_of_tool
 from ..pack.pack import Pack

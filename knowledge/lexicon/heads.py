@@ -1,0 +1,66 @@
+"""The things that a noun or a fixed phrase may mean, in the singular or the plural."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..pack.pack import Pack
+from ..pack.wordnet import WordNet
+from .labels import has_digit
+from .things import Thing, close_sense, is_physical, thing_called, thing_of_sense
+
+_IDIOMS = frozenset(
+    f"noun.{name}" for name in ("state", "cognition", "feeling", "attribute", "event")
+)
+
+
+@lru_cache(maxsize=50_000)
+def things_called(phrase: str, pack: Pack) -> tuple[Thing, ...]:
+    """The catalogue's rows first, and then WordNet's other senses. Empty if it is no name."""
+    things = [thing_called(name, row, pack) for name, row in rows_called(phrase, pack)]
+    lemma = things[0].name if things else _lemma(phrase, pack.wordnet)
+    if lemma and not (lemma.isdigit() or (has_digit(lemma) and " " not in lemma)):
+        things += [thing_of_sense(sense, lemma, pack) for sense in pack.wordnet.senses(lemma)]
+    return tuple(dict.fromkeys(things))
+
+
+def rows_called(phrase: str, pack: Pack) -> list[tuple[str, str]]:
+    """Each row that a phrase may name, after the form of the phrase that names it."""
+    table = pack.catalogue.things
+    forms = [phrase, *_singulars(phrase, pack.wordnet)]
+    found = [(form, row) for form in forms for row in table.find_all(form)]
+    if found:
+        # A name that one row owns comes before those that several share.
+        return sorted(found, key=lambda pair: table.find(pair[0]) != pair[1])
+    # An earbud is one of the earbuds, but grit is not grits.
+    plural = f"{phrase}s"
+    if (row := table.find(plural)) is not None:
+        is_taken = any(is_physical(s, pack.wordnet) for s in pack.wordnet.senses(phrase))
+        if not is_taken or close_sense(phrase, row, pack) is not None:
+            return [(phrase if is_taken else plural, row)]
+    return []
+
+
+def is_idiom(things: Sequence[Thing], wordnet: WordNet) -> bool:
+    """Whether a phrase means nothing literal: "hot water" is trouble to WordNet."""
+    return all(not t.entry and wordnet.category(t.synset) in _IDIOMS for t in things)
+
+
+def _singulars(phrase: str, wordnet: WordNet) -> list[str]:
+    """WordNet's, and those that it misses in joined or short words: `butterknives`, `tvs`."""
+    if not phrase.endswith("s") or phrase.endswith("ss"):
+        return wordnet.stems(phrase)
+    in_f = [f"{phrase[:-3]}{end}" for end in ("f", "fe") if phrase.endswith("ves")]
+    return list(dict.fromkeys([*wordnet.stems(phrase), phrase[:-1], *in_f]))
+
+
+def _lemma(phrase: str, wordnet: WordNet) -> str | None:
+    """Of a plural that is a word of its own, only a made thing or a food beats the singular."""
+    # WordNet lists some compounds in the plural only: "Epsom salts".
+    forms = [phrase, *wordnet.bases(phrase), *([f"{phrase}s"] if " " in phrase else [])]
+
+    def rank(form: str) -> tuple[bool, bool, bool]:
+        physical = [wordnet.category(s) for s in wordnet.senses(form) if is_physical(s, wordnet)]
+        is_everyday = "noun.artifact" in physical or "noun.food" in physical
+        return is_everyday, bool(physical), bool(physical) and not is_everyday and form != phrase
+
+    return max(filter(wordnet.senses, forms), key=rank, default=None)

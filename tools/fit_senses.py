@@ -1,0 +1,138 @@
+"""Fit the weights that choose among a word's meanings, and report cross-validated accuracy.
+
+python tools/fit_senses.py ../shared/data/gold
+"""
+
+import argparse
+import csv
+import sys
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from situated.common.errors import InputError
+from situated.knowledge import Pack, read_name
+from situated.knowledge.lexicon.senses import SENSE_ALONE, SENSE_IN_CONTEXT, sense_features
+from situated.knowledge.weights.fitter import Examples, Penalties, blank_scorer, fit
+from situated.knowledge.weights.scorer import Features, Scorer
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+LABELS = Path(__file__).parent / "labels"
+FOLDS = 5
+
+
+class WordList(NamedTuple):
+    """Seeds, each with its right senses, of which there are none for one that is only context."""
+
+    source: str
+    senses: dict[str, list[str]]
+    context: Sequence[str] = ()
+
+
+class Choice(NamedTuple):
+    source: str
+    word: str
+    features: Features
+    labels: list[bool]
+
+
+def word_lists(gold: Path) -> Iterator[WordList]:
+    for source, path in (("senses", gold / "senses.tsv"), ("own", LABELS / "senses.tsv")):
+        lists: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for row in _rows(path):
+            lists[row["activity"]][row["word"]] = [row["synset"]] if row["synset"] else []
+        yield from (WordList(source, senses) for senses in lists.values())
+    for row in _rows(gold / "labels.tsv"):
+        yield WordList("labels", {row["label"]: [row["synset"]]})
+    for path in sorted(LABELS.glob("*.toml")):
+        scene = tomllib.loads(path.read_text(encoding="utf-8"))
+        senses = {word: own.get("senses", []) for word, own in scene["objects"].items()}
+        yield WordList("scenes", senses, [scene["environment"]] if "environment" in scene else [])
+
+
+def choices_in(words: WordList, pack: Pack) -> Iterator[Choice]:
+    """A choice for each labelled word. One that cannot be read has no right meaning."""
+    readings = {}
+    for word, right in words.senses.items():
+        try:
+            readings[word] = read_name(word, pack)
+        except InputError:
+            yield from [Choice(words.source, word, {}, [False])] if right else []
+    found = sense_features(list(readings.values()), words.context, pack)
+    for (word, reading), features in zip(readings.items(), found, strict=True):
+        if right := words.senses[word]:
+            labels = [meaning.thing.sense in right for meaning in reading.meanings]
+            yield Choice(words.source, word, features, labels)
+
+
+def fitted(choices: Sequence[Choice]) -> dict[str, Scorer]:
+    open_ = [choice for choice in choices if choice.features and any(choice.labels)]
+    in_context = [choice for choice in open_ if _scorer_for(choice) == SENSE_IN_CONTEXT]
+    names = list(in_context[0].features)
+    return {
+        SENSE_ALONE: _fit(open_, [name for name in names if not name.startswith("context.")]),
+        SENSE_IN_CONTEXT: _fit(in_context, names),
+    }
+
+
+def cross_validated(choices: Sequence[Choice]) -> dict[tuple[str, str], float]:
+    """By source and word, the share of right choices, with weights that never saw the word."""
+    marks = defaultdict(list)
+    for fold in range(FOLDS):
+        scorers = fitted([choice for choice in choices if _fold_of(choice) != fold])
+        for choice in choices:
+            if _fold_of(choice) == fold:
+                scorer = scorers[_scorer_for(choice)]
+                best = scorer.log_odds(choice.features).argmax() if choice.features else 0
+                marks[choice.source, choice.word].append(choice.labels[best])
+    return {word: float(np.mean(own)) for word, own in marks.items()}
+
+
+def _fit(choices: Sequence[Choice], names: Sequence[str]) -> Scorer:
+    # A word counts once, however many lists it is in.
+    lists = Counter((choice.source, choice.word) for choice in choices)
+    sizes = [len(choice.labels) for choice in choices]
+    examples = Examples(
+        {name: np.concatenate([choice.features[name] for choice in choices]) for name in names},
+        np.concatenate([choice.labels for choice in choices]),
+        np.repeat([1 / lists[choice.source, choice.word] for choice in choices], sizes),
+        np.repeat(np.arange(len(choices)), sizes),
+    )
+    return fit(blank_scorer(examples), examples, Penalties())
+
+
+def _scorer_for(choice: Choice) -> str:
+    return SENSE_IN_CONTEXT if "context.nearest" in choice.features else SENSE_ALONE
+
+
+def _fold_of(choice: Choice) -> int:
+    return zlib.crc32(choice.word.lower().replace("_", " ").encode()) % FOLDS
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("gold", type=Path, help="the folder of public gold sets")
+    gold, pack = parser.parse_args().gold, Pack.open()
+    choices = [choice for words in word_lists(gold) for choice in choices_in(words, pack)]
+    marks = cross_validated(choices)
+    for source in sorted({source for source, _ in marks}):
+        own = [mark for (its, _), mark in marks.items() if its == source]
+        print(f"{source}: {np.mean(own):.3f} on {len(own)} words, cross-validated")
+    for name, scorer in fitted(choices).items():
+        scorer.ship(name)
+
+
+if __name__ == "__main__":
+    main()
