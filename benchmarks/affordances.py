@@ -167,14 +167,14 @@ def fits(sets: dict[str, Resolved], pack: Pack):
     tested = [(model.measure(pairs, pack), pairs) for pairs in sets.values()]
     for by in ("object", "action"):
         scored = [
-            figures(held_out(model.scorer, measures, pairs.labels(), folds_of(pairs, by)), pairs)
+            figures(held_out(model.judge, measures, pairs.labels(), folds_of(pairs, by)), pairs)
             for measures, pairs in tested
         ]
         yield [f"refitted to the set, ten folds by {by}", *cells(scored)]
 
     def fitted_to(measures, labels) -> list[str]:
-        scorer = Combination.blank(measures).refitted(measures, labels)
-        return cells([figures(Answers.of(scorer, m), pairs) for m, pairs in tested])
+        judge = Combination.blank(measures).refitted(measures, labels)
+        return cells([figures(Answers.of(judge, m), pairs) for m, pairs in tested])
 
     measures, labels = model.measure(own, pack), own.labels()
     asked = pack.vectors.of(sorted({a for pairs in sets.values() for a in pairs.actions}))

@@ -75,7 +75,7 @@ def afford(
     opened = Pack.open(pack)
     model = AffordanceModel.open(model_file, method).adjusted(**adjustments)
     is_adjusted = any(value is not None for value in adjustments.values())
-    if learning and is_adjusted and isinstance(model.scorer, Cutoff):
+    if learning and is_adjusted and isinstance(model.judge, Cutoff):
         raise click.UsageError(f"fitting {model.method} chooses its threshold: give none")
     if pairs_file is None:
         [record] = _records(model, resolve_all([words], opened), opened, explain=True)
@@ -117,7 +117,7 @@ def _fit(
     fitted.save(path)
     summary = {"model": path, "method": model.method, "pairs": len(pairs.pairs)}
     skipped = {"skipped": _skipped(pairs) if as_json else len(pairs.refused)}
-    print_summary({**summary, "threshold": fitted.scorer.threshold, **skipped}, as_json)
+    print_summary({**summary, "threshold": fitted.judge.threshold, **skipped}, as_json)
 
 
 def _compare(
@@ -137,7 +137,7 @@ def _compare(
 def _records(
     model: "AffordanceModel", pairs: "Resolved", pack: "Pack", explain: bool
 ) -> list[Record]:
-    scored = records(model.judge(pairs, pack))
+    scored = records(model.answers(pairs, pack))
     for record in scored if explain else ():
         signals, patterns = model.explain(record["object"], record["action"], pack)
         record.update(method=model.method, signals=signals, patterns=records(patterns))

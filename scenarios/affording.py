@@ -8,7 +8,7 @@ import numpy as np
 
 from ..common.errors import InputError
 from ..knowledge import Pack
-from ..knowledge.actions.methods import COMBINED, EMBEDDING, PAPER_TOP_K, Scorer, TopK
+from ..knowledge.actions.methods import COMBINED, EMBEDDING, PAPER_TOP_K, Judge, TopK
 from ..knowledge.actions.model import AffordanceModel
 from ..knowledge.actions.pairs import Measures, Resolved
 from ..knowledge.actions.patterns import Cluster, all_patterns, f1_of_each
@@ -28,9 +28,9 @@ class Answers(NamedTuple):
     yes: np.ndarray
 
     @staticmethod
-    def of(scorer: Scorer, measures: Measures) -> "Answers":
-        scores = scorer.scores(measures)
-        return Answers(scores, scores > scorer.threshold)
+    def of(judge: Judge, measures: Measures) -> "Answers":
+        scores = judge.scores(measures)
+        return Answers(scores, scores > judge.threshold)
 
 
 def cross_validate(
@@ -44,16 +44,16 @@ def cross_validate(
     method_rows = [_row("method", "always yes", Answers(0 * labels, labels | True), pairs)]
     further = []
     for model in models:
-        scorer, measures = model.scorer, model.measure(pairs, pack)
-        answers = {model.method: held_out(scorer, measures, labels, folds)}
+        judge, measures = model.judge, model.measure(pairs, pack)
+        answers = {model.method: held_out(judge, measures, labels, folds)}
         if model.method == COMBINED:
-            answers[f"{COMBINED}, not refitted"] = Answers.of(scorer, measures)
+            answers[f"{COMBINED}, not refitted"] = Answers.of(judge, measures)
         elif model.method == EMBEDDING:
             answers = {
                 f"{EMBEDDING}, top {k}": Answers.of(TopK.of(k), measures) for k in PAPER_TOP_K
             }
-        elif isinstance(scorer, Cluster):
-            further = list(_pattern_tables(scorer, measures, pairs, folds))
+        elif isinstance(judge, Cluster):
+            further = list(_pattern_tables(judge, measures, pairs, folds))
         method_rows += [_row("method", name, own, pairs) for name, own in answers.items()]
     title = f"Methods: {len(labels):,} pairs in {folds.max() + 1} folds by {by}"
     return [Table(title, method_rows), *(table for table in further if table.rows)]
@@ -79,11 +79,11 @@ def folds_of(pairs: Resolved, by: str) -> np.ndarray:
     return np.array([fold_of[key] for key in keys])
 
 
-def held_out(scorer: Scorer, measures: Measures, labels: np.ndarray, folds: np.ndarray) -> Answers:
+def held_out(judge: Judge, measures: Measures, labels: np.ndarray, folds: np.ndarray) -> Answers:
     scores, yes = np.zeros(len(labels)), np.zeros(len(labels), dtype=bool)
     for fold in np.unique(folds):
         tested = folds == fold
-        fitted = scorer.refitted(only(measures, ~tested), labels[~tested])
+        fitted = judge.refitted(only(measures, ~tested), labels[~tested])
         scores[tested], yes[tested] = Answers.of(fitted, only(measures, tested))
     return Answers(scores, yes)
 

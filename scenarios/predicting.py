@@ -77,7 +77,7 @@ class Predictor:
             pairs = resolve([(cell.object, cell.concept) for cell in cells], self.pack)
             self.unknown_words |= {str(why): str(why) for why in pairs.refused.values()}
             model = AffordanceModel.open(method=self.profile.affordance_method)
-            found = {answer[:2]: answer.probability for answer in model.judge(pairs, self.pack)}
+            found = {answer[:2]: answer.probability for answer in model.answers(pairs, self.pack)}
         probabilities = np.array([found.get(cell[1:3], 0.0) for cell in cells])
         bases = [Basis.SIMILARITY if cell[1:3] in found else Basis.NOTHING for cell in cells]
         return Predictions(cells, probabilities, list(map(str, bases)), {})

@@ -1,7 +1,6 @@
 """Object-action association: can this action be done by or on this object?
 
-Completion imports `signals` from here in every query, and the methods import completion. So the
-methods are imported only when they are called.
+The methods are imported only when they are called, so that a plain query does not load them.
 """
 
 from collections.abc import Iterable, Sequence
@@ -35,7 +34,7 @@ def affordances(
     from .pairs import resolve_all
 
     pack, model = Pack.open(pack), AffordanceModel.open(model, method)
-    return [answer.probability for answer in model.judge(resolve_all(pairs, pack), pack)]
+    return [answer.probability for answer in model.answers(resolve_all(pairs, pack), pack)]
 
 
 def fit_affordances(

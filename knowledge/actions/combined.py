@@ -1,6 +1,6 @@
-"""The default method: a logistic model of the completion signals, patterns among them, and more.
+"""The default method: a scorer of the thing's uses, its traits, the patterns and more.
 
-An action enters only through its signals and its term vector, so an action that was never labelled
+An action enters only through its features and its term vector, so an action that was never labelled
 is scored like any other. The vector decides how much each trait of the object matters: size for
 verbs near "carry", wiring for verbs near "plug in".
 """
@@ -15,121 +15,128 @@ from ...common.errors import InputError
 from ..lexicon.concepts import USED_FOR
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
-from ..scoring.coefficients import family_of, logistic
-from ..scoring.source import signals_for
-from ..scoring.wording import Concepts, wording_of
-from .exemplars import exemplar_signals, traits
-from .logistic import fit_logistic
+from ..scoring.descriptions import Descriptions
+from ..scoring.features import features_of
+from ..scoring.patterns import pattern_features, pattern_findings
+from ..scoring.phrases import phrase_of
+from ..scoring.source import CatalogueSource
+from ..scoring.walks import Finding
+from ..weights.fitter import Examples, Penalties, Vectors, blank_scorer, fit, log_odds_of
+from ..weights.scorer import Scorer, family_of, logistic, logit
 from .pairs import Measures
-from .signals import pattern_findings
-from .walks import Finding
+from .traits import TRAITS, exemplar_features, trait_features
 
-_MEANING, _TRAITS = "meaning", "traits"
-_SLOPE_PENALTY, _BIAS_PENALTY, _INTERACTION_PENALTY = 10.0, 1.0, 15.0
-_ARRAYS = ("typical", "scales", "slopes", "interactions")
+_MEANING = "meaning"
+_AXES = 24
+_PENALTIES = Penalties(slopes=10.0, bias=1.0, axes=6.0)
+_OF_USES = ("name", "kinds", "materials", "properties", "uses", "places", "stated")
+# What format 1 called the traits that have since been renamed.
+_FORMER_NAMES = {
+    "electrical": "electronic",
+    "musical instrument": "musical",
+    "fabric": "cotton",
+    "stone": "concrete",
+    "street": "city",
+}
 
 
-def combined_signals(things: Sequence[Thing], actions: Sequence[str], pack: Pack) -> Measures:
-    concepts = Concepts(USED_FOR, actions, pack)
-    signals = {
-        **signals_for(things, concepts, pack),
-        **exemplar_signals(things, [wording.key for wording in concepts.wordings], pack),
-        **traits(things, pack),
+def combined_features(things: Sequence[Thing], actions: Sequence[str], pack: Pack) -> Measures:
+    described = Descriptions(things, pack)
+    phrases = [phrase_of(USED_FOR, action, pack) for action in actions]
+    of_uses = features_of(described, USED_FOR, phrases)
+    used_for = CatalogueSource(pack).score(things, USED_FOR, actions).strengths
+    features = {
+        **{name: values for name, values in of_uses.items() if family_of(name) in _OF_USES},
+        "uses.probability": used_for,
+        "uses.log_odds": logit(used_for),
+        **pattern_features(things, phrases, pack),
+        **exemplar_features(described, [phrase.key for phrase in phrases]),
+        **trait_features(described),
     }
-    shape = len(things), len(actions)
-    grids = {name: np.broadcast_to(values, shape) for name, values in signals.items()}
-    return grids | {
-        _MEANING: np.broadcast_to(concepts.vectors, (shape[0], *concepts.vectors.shape))
-    }
+    grids = {name: np.broadcast_to(values, used_for.shape) for name, values in features.items()}
+    meanings = pack.vectors.of(actions)
+    return grids | {_MEANING: np.broadcast_to(meanings, (len(things), *meanings.shape))}
 
 
 @dataclass(frozen=True, eq=False)
 class Combination:
-    """Slopes are for standardised signals. `interactions` is [trait, dimension of a term vector].
+    """The scorer's affinity is between an object's traits and an action's term vector."""
 
-    Its last row is for a trait that every object has.
-    """
-
-    names: list[str]
-    typical: np.ndarray
-    scales: np.ndarray
-    slopes: np.ndarray
-    interactions: np.ndarray
-    bias: float = 0.0
+    scorer: Scorer
     threshold: float = 0.5
 
     @staticmethod
     def blank(measures: Measures) -> "Combination":
-        """Knows the range of each signal, and nothing of what it means."""
-        names = sorted(measures.keys() - {_MEANING})
-        values = np.column_stack([measures[name] for name in names]).astype(float)
-        scales = np.where(values.std(axis=0) > 1e-3, values.std(axis=0), 1)
-        shape = 1 + sum(family_of(name) == _TRAITS for name in names), measures[_MEANING].shape[1]
-        return Combination(names, values.mean(axis=0), scales, 0 * scales, np.zeros(shape))
+        features = {name: values for name, values in measures.items() if name != _MEANING}
+        plain = Combination(blank_scorer(Examples(features, np.zeros(0))))
+        return Combination(blank_scorer(plain._examples(measures), axes=_AXES))
 
     def refitted(self, measures: Measures, labels: np.ndarray) -> "Combination":
-        """These figures are the prior, so that a few pairs adjust them and many replace them."""
-        from scipy.sparse.linalg import LinearOperator
-
-        values, own_traits, meanings = self._inputs(measures)
-
-        def unpacked(flat: np.ndarray) -> "Combination":
-            bias, slopes, interactions = np.split(flat, [1, 1 + len(self.names)])
-            interactions = interactions.reshape(self.interactions.shape)
-            return replace(self, bias=float(bias[0]), slopes=slopes, interactions=interactions)
-
-        def log_odds(flat: np.ndarray) -> np.ndarray:
-            return unpacked(flat)._log_odds(values, own_traits, meanings)
-
-        def gradient(errors: np.ndarray) -> np.ndarray:
-            by_trait = (own_traits * errors[:, None].astype(np.float32)).T @ meanings
-            return np.concatenate([[errors.sum()], errors @ values, by_trait.ravel()])
-
-        prior = np.concatenate([[self.bias], self.slopes, self.interactions.ravel()])
-        penalties = np.repeat(
-            (_BIAS_PENALTY, _SLOPE_PENALTY, _INTERACTION_PENALTY),
-            (1, self.slopes.size, self.interactions.size),
-        )
-        design = LinearOperator((len(labels), len(prior)), log_odds, gradient, dtype=float)
-        return unpacked(fit_logistic(design, labels, prior, penalties))
+        examples = self._examples(measures)._replace(labels=labels)
+        return replace(self, scorer=fit(self.scorer, examples, _PENALTIES))
 
     @staticmethod
-    def from_json(figures: Mapping[str, Any]) -> "Combination":
-        typical, scales, slopes, interactions = (np.array(figures[n], dtype=float) for n in _ARRAYS)
-        names = [str(name) for name in figures["names"]]
-        if not typical.shape == scales.shape == slopes.shape == (len(names),) or not scales.all():
-            raise ValueError("the figures do not match the signals")
-        bias, threshold = float(figures["bias"]), float(figures["threshold"])
-        return Combination(names, typical, scales, slopes, interactions, bias, threshold)
+    def from_json(document: Mapping[str, Any]) -> "Combination":
+        return Combination(Scorer.from_json(document), float(document["threshold"]))
 
     def as_json(self) -> dict[str, Any]:
-        arrays = {name: np.round(getattr(self, name), 4).tolist() for name in _ARRAYS}
-        return {"threshold": self.threshold, "bias": self.bias, "names": self.names, **arrays}
+        return {"threshold": self.threshold, **self.scorer.as_json()}
+
+    def with_format_1(self, document: Mapping[str, Any]) -> "Combination":
+        """This model with the bias, threshold and weights of a file of format 1.
+
+        That format had features which are gone. The features that replace them keep this model's
+        weights. Weights are for standardised features in both, so the rest carry over by name.
+        """
+        names = [str(name) for name in document["names"]]
+        former_slopes = dict(zip(names, map(float, document["slopes"]), strict=True))
+        traits = [name for name in names if family_of(name) == TRAITS]
+        interactions = np.array(document["interactions"], dtype=np.float32)
+        former_rows = dict(zip([*traits, ""], interactions, strict=True))
+
+        def former(name: str) -> str:
+            family, _, own = name.partition(".")
+            return f"{family}.{_FORMER_NAMES.get(own, own)}"
+
+        scorer = self.scorer
+        slopes = [
+            former_slopes.get(former(name), slope * (family_of(name) != TRAITS))
+            for name, slope in zip(scorer.features, scorer.slopes, strict=True)
+        ]
+        own = [former(name) for name in scorer.features if family_of(name) == TRAITS]
+        rows = np.array([former_rows.get(name, 0 * interactions[0]) for name in [*own, ""]])
+        scorer = replace(
+            scorer,
+            slopes=np.array(slopes, dtype=np.float32),
+            bias=np.array(float(document["bias"]), dtype=np.float32),
+            thing_axes=np.eye(len(rows), dtype=np.float32),
+            concept_axes=rows.T,
+        )
+        return Combination(scorer, float(document["threshold"]))
 
     def scores(self, measures: Measures) -> np.ndarray:
-        return logistic(self._log_odds(*self._inputs(measures)))
+        return logistic(log_odds_of(self.scorer, self._examples(measures)))
 
     def signals(self, measures: Measures) -> dict[str, float]:
-        """What each family of signals adds to one pair's log odds, the largest first."""
-        values, own_traits, meanings = (inputs[0] for inputs in self._inputs(measures))
-        shares = {_TRAITS: float(own_traits @ self.interactions @ meanings), "prior": self.bias}
-        for name, share in zip(self.names, (values * self.slopes).tolist(), strict=True):
-            shares[family_of(name)] = shares.get(family_of(name), 0.0) + share
+        """What each family of features adds to one pair's log odds, the largest first."""
+        scorer, examples = self.scorer, self._examples(measures)
+        shares = scorer.shares(scorer.standardised(examples.features)[0])
+        affinity = log_odds_of(scorer, examples)[0] - scorer.log_odds(examples.features)[0]
+        shares |= {TRAITS: shares[TRAITS] + float(affinity), "prior": float(scorer.bias)}
         return dict(sorted(shares.items(), key=lambda item: -abs(item[1])))
 
     def findings(self, thing: Thing, action: str, pack: Pack) -> list[Finding]:
-        return pattern_findings(thing, wording_of(USED_FOR, action, pack), pack)
+        return pattern_findings(thing, phrase_of(USED_FOR, action, pack), pack)
 
-    def _log_odds(self, values: np.ndarray, traits: np.ndarray, meanings: np.ndarray) -> np.ndarray:
-        by_trait = meanings @ self.interactions.T.astype(np.float32)
-        return self.bias + values @ self.slopes + (by_trait * traits).sum(axis=1)
-
-    def _inputs(self, measures: Measures) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The standardised signals, the traits among them, and the actions' vectors."""
-        is_trait = [family_of(name) == _TRAITS for name in self.names]
-        shape = 1 + sum(is_trait), measures[_MEANING].shape[1]
-        if not measures.keys() >= set(self.names) or shape != self.interactions.shape:
-            raise InputError("the model was fitted to other signals or term vectors: fit it again")
-        values = (np.column_stack([measures[n] for n in self.names]) - self.typical) / self.scales
-        own_traits = np.column_stack([values[:, is_trait], np.ones(len(values))])
-        return values, own_traits.astype(np.float32), measures[_MEANING]
+    def _examples(self, measures: Measures) -> Examples:
+        """Unlabelled. Through a last trait that every object has, an action counts on its own."""
+        scorer, meanings = self.scorer, measures[_MEANING]
+        is_trait = [family_of(name) == TRAITS for name in scorer.features]
+        dimensions = len(scorer.thing_axes), len(scorer.concept_axes)
+        fits = dimensions in ((0, 0), (sum(is_trait) + 1, meanings.shape[1]))
+        if not fits or not measures.keys() >= set(scorer.features):
+            raise InputError("the model was fitted to other features or term vectors: fit it again")
+        features = {name: measures[name] for name in scorer.features}
+        traits = np.pad(scorer.standardised(features)[:, is_trait], ((0, 0), (0, 1)), constant_values=1)
+        rows = np.arange(len(meanings))
+        return Examples(features, 0 * rows, things=Vectors(traits, rows), concepts=Vectors(meanings, rows))

@@ -16,8 +16,8 @@ import numpy as np
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from ..pack.wordnet import Link, Synset, WordNet
-from .edges import SYNONYM, Edges, Step, asserted
-from .nodes import node_named
+from ..scoring.edges import SYNONYM, Edges, Step, asserted
+from ..scoring.nodes import node_named
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

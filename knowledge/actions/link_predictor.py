@@ -12,7 +12,7 @@ import numpy as np
 from ...common.errors import InputError
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
-from .edges import asserted
+from ..scoring.edges import asserted
 from .pairs import Measures
 
 _RECEIVES_ACTION = "ReceivesAction"

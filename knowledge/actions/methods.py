@@ -1,4 +1,4 @@
-"""The methods by name. Each measures a grid of pairs, and fits a scorer to those measures."""
+"""The methods by name. Each measures a grid of pairs, and fits a judge to those measures."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from ...common.errors import InputError
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from .baselines import common_nodes, connecting_paths, wu_palmer
-from .combined import Combination, combined_signals
+from .combined import Combination, combined_features
 from .link_predictor import receives_action
 from .pairs import Measure, Measures
 from .patterns import Cluster, f1_of_each, patterns_found
-from .walks import Finding
+from ..scoring.walks import Finding
 
 COMBINED, PATTERNS, EMBEDDING = "combined", "patterns", "embedding"
 PAPER_TOP_K = (1, 3, 5)
@@ -70,20 +70,20 @@ class TopK(Cutoff):
         return rules[int(f1_of_each(answers, labels).argmax())]
 
 
-Scorer = Combination | Cluster | Cutoff
+Judge = Combination | Cluster | Cutoff
 """`scores` takes any number of pairs. `signals` and `findings` explain one."""
 
 
 class Method(NamedTuple):
     name: str
     measure: Measure
-    scorer: type[Scorer]
+    judge: type[Judge]
 
 
 METHODS = {
     method.name: method
     for method in (
-        Method(COMBINED, combined_signals, Combination),
+        Method(COMBINED, combined_features, Combination),
         Method(PATTERNS, patterns_found, Cluster),
         Method("connecting-paths", connecting_paths, Cutoff),
         Method("common-nodes", common_nodes, Cutoff),

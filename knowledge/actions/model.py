@@ -1,24 +1,25 @@
-"""A method with its fitted figures. `tools/fit_affordances.py` writes the shipped ones."""
+"""A method with its fitted weights. `tools/fit_weights.py` writes the shipped ones."""
 
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ...common.errors import FileError, InputError
 from ...common.files import PathLike, atomic_write, read_text
 from ..lexicon.concepts import relation_named
 from ..pack.pack import Pack
-from .methods import COMBINED, EMBEDDING, METHODS, Scorer, TopK, method_named
+from ..weights.scorer import FOLDER
+from .combined import Combination
+from .methods import COMBINED, EMBEDDING, METHODS, Judge, TopK, method_named
 from .pairs import Measures, Resolved, measure_pairs, resolve_all
 from .patterns import PATTERN_RELATIONS, Cluster
-from .walks import Finding
+from ..scoring.walks import Finding
 
-FILE = Path(__file__).parents[1] / "actions.json"
-FORMAT, VERSION = "situated-affordances", 1
+FILE = FOLDER / "actions.json"
+FORMAT, VERSION = "situated-affordances", 2
 
 
 class Affordance(NamedTuple):
@@ -46,7 +47,7 @@ class Reasons(NamedTuple):
 @dataclass(frozen=True)
 class AffordanceModel:
     method: str
-    scorer: Scorer
+    judge: Judge
 
     @staticmethod
     def open(
@@ -73,7 +74,7 @@ class AffordanceModel:
         top_k: int | None = None,
     ) -> "AffordanceModel":
         """With another threshold, a cluster of fewer relations, or another k for `embedding`."""
-        scorer = self.scorer
+        judge = self.judge
         if top_k is not None:
             if self.method != EMBEDDING or threshold is not None or top_k < 1:
                 raise InputError("top-k is from 1 up, and is the embedding method's threshold")
@@ -81,27 +82,27 @@ class AffordanceModel:
         if threshold is not None:
             if not 0 < threshold < 1:
                 raise InputError(f"a threshold must be above 0 and below 1, not {threshold}")
-            scorer = replace(scorer, threshold=threshold)
+            judge = replace(judge, threshold=threshold)
         if cluster is not None:
-            if not isinstance(scorer, Cluster):
+            if not isinstance(judge, Cluster):
                 raise InputError(f"a cluster goes with the method patterns, not {self.method}")
             relations = tuple(relation_named(name, PATTERN_RELATIONS) for name in cluster)
             if set(relations) <= {"Synonym"}:
                 raise InputError("a cluster needs a relation other than Synonym")
-            scorer = replace(scorer, relations=relations)
-        return AffordanceModel(self.method, scorer)
+            judge = replace(judge, relations=relations)
+        return AffordanceModel(self.method, judge)
 
     def measure(self, pairs: Resolved, pack: Pack) -> Measures:
         return measure_pairs(METHODS[self.method].measure, pairs, pack)
 
     def refitted(self, pairs: Resolved, pack: Pack) -> "AffordanceModel":
         labels = pairs.labels()
-        return replace(self, scorer=self.scorer.refitted(self.measure(pairs, pack), labels))
+        return replace(self, judge=self.judge.refitted(self.measure(pairs, pack), labels))
 
-    def judge(self, pairs: Resolved, pack: Pack) -> list[Affordance]:
+    def answers(self, pairs: Resolved, pack: Pack) -> list[Affordance]:
         if not pairs.pairs:
             return []
-        scores, threshold = self.scorer.scores(self.measure(pairs, pack)), self.scorer.threshold
+        scores, threshold = self.judge.scores(self.measure(pairs, pack)), self.judge.threshold
         probabilities = scores if self.method == COMBINED else scores / (scores + threshold)
         rows = zip(pairs.pairs, pairs.things, probabilities.tolist(), scores.tolist(), strict=True)
         return [
@@ -112,17 +113,17 @@ class AffordanceModel:
     def explain(self, object: str, action: str, pack: PathLike | Pack | None = None) -> Reasons:
         pack = Pack.open(pack)
         pair = resolve_all([(object, action)], pack)
-        findings = self.scorer.findings(pair.things[0], pair.actions[0], pack)
-        return Reasons(self.scorer.signals(self.measure(pair, pack)), findings)
+        findings = self.judge.findings(pair.things[0], pair.actions[0], pack)
+        return Reasons(self.judge.signals(self.measure(pair, pack)), findings)
 
 
 def write_models(models: Sequence[AffordanceModel], path: PathLike) -> None:
-    """One line for each figure, so that a refit shows as a readable difference."""
+    """One line for each array, so that a refit shows as a readable difference."""
 
-    def lines(figures: Mapping[str, Any]) -> str:
-        return ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in figures.items())
+    def lines(document: Mapping[str, Any]) -> str:
+        return ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in document.items())
 
-    methods = ",\n".join(f' "{m.method}": {{\n{lines(m.scorer.as_json())}\n }}' for m in models)
+    methods = ",\n".join(f' "{m.method}": {{\n{lines(m.judge.as_json())}\n }}' for m in models)
     text = f'{{"format": "{FORMAT}", "version": {VERSION}, "methods": {{\n{methods}\n}}}}\n'
     with atomic_write(path) as stream:
         stream.write(text.encode())
@@ -136,16 +137,12 @@ def _shipped() -> dict[str, AffordanceModel]:
 def _read(path: PathLike) -> dict[str, AffordanceModel]:
     try:
         document = json.loads(read_text(path), parse_float=_finite, parse_constant=_finite)
-        if (document["format"], document["version"]) != (FORMAT, VERSION) or not document[
-            "methods"
-        ]:
+        version, methods = document["version"], document["methods"]
+        if document["format"] != FORMAT or version not in (1, VERSION) or not methods:
             raise ValueError("another format")
-        models = {
-            name: AffordanceModel(name, METHODS[name].scorer.from_json(figures))
-            for name, figures in document["methods"].items()
-        }
+        models = {name: AffordanceModel(name, _judge(name, methods[name], version)) for name in methods}
         # The threshold in a file passes the same check as a caller's.
-        return {name: m.adjusted(threshold=m.scorer.threshold) for name, m in models.items()}
+        return {name: m.adjusted(threshold=m.judge.threshold) for name, m in models.items()}
     except (
         ValueError,
         LookupError,
@@ -155,6 +152,12 @@ def _read(path: PathLike) -> dict[str, AffordanceModel]:
         InputError,
     ) as error:
         raise FileError(f"{path} is not an affordance model of this version: fit one") from error
+
+
+def _judge(method: str, document: Mapping[str, Any], version: int) -> Judge:
+    if version == 1 and method == COMBINED:
+        return cast(Combination, _shipped()[COMBINED].judge).with_format_1(document)
+    return METHODS[method].judge.from_json(document)
 
 
 def _finite(text: str) -> float:

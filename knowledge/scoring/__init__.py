@@ -1,1 +1,1 @@
-"""The default fragment source, which gives a strength to any fact, stated or not."""
+"""How likely each fact is: what the catalogue lists, and a scorer's guess at the rest."""

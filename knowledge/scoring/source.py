@@ -1,114 +1,192 @@
-"""Completion: weigh the signals for each fact, then apply the rules that structure gives."""
+"""The default fragment source: the catalogue's word where it has one, and else a guess."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..actions.signals import pattern_path, pattern_signals
-from ..lexicon.concepts import IS_A, USED_FOR
+from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
+from ..weights.scorer import AFFINITY, Scorer, logistic, product
 from .candidates import candidates_for
-from .coefficients import AFFINITY, Coefficients, Signals, fitted, logistic
-from .expected import expectation_signals
-from .likeness import is_everyday, vectors_of
-from .lookup import with_taxonomy
-from .natures import is_hazard
-from .rules import rulings
+from .descriptions import Description, Descriptions
+from .features import concept_vectors, features_of, looked_up
+from .listings import listing_facts
+from .neighbours import FIT_TO_SWALLOW, is_food, neighbours_of
+from .patterns import pattern_path
+from .phrases import phrase_of
 from .scores import MOST_FACTS, Basis, Scores, Support
-from .stated import said_of, sources_of, stated_signals, supporting
-from .structure import structure_signals
-from .wording import Concepts
+from .stated import own_facts, stated_facts
 
-# Between these, a strength with no fact behind it is about the base rate: it says "unknown".
+SCORER_NAMES = {IS_A: "kinds", AT_LOCATION: "places", HAS_PROPERTY: "properties", USED_FOR: "uses"}
+
+UNLISTED = 0.002
+# Rows list every property of these sorts, or their materials do.
+_CLOSED_SORTS = frozenset({"state", "physical", "form", "hazard", "allergen", "content"})
+_RISKY_SORTS = frozenset({"hazard", "allergen", "content"})
+# A place or a use that follows less surely than this from a row is only a feature of the guess.
+_FIRM = 0.45
+# No guess says that a thing is fit to swallow, or fit for a job that a life depends on.
+_MOST_IF_UNSAFE = 0.1
+# Between these, a guess with no fact behind it is about the base rate: it says "unknown".
 _GUESS_NO, _GUESS_YES = 0.03, 0.25
-# A guess of "no" needs a concept that the language model has a word for.
-_COVERED = 0.7
-# The weight at which a fact is as likely as not on its own word. It is higher where the pack knows
-# the thing and the concept well enough to doubt it.
-_EVEN_WEIGHT, _EVEN_WEIGHT_IF_FAMILIAR = 0.8, 5.0
-_SIGNALS_SHOWN, _NOTABLE_SHARE = 3, 0.5
+# The weight at which a user's fact is as likely as not. The catalogue's word takes more to overrule.
+_EVEN_WEIGHT, _EVEN_WEIGHT_IF_CATALOGUED = 0.8, 5.0
+_FEATURES_SHOWN, _NOTABLE_SHARE = 3, 0.5
+
+# Plain numbers, since numpy is slow to read an enum.
+_NOTHING, _SIMILARITY, _INHERITED, _STATED, _ = map(int, Basis)
 
 
-def signals_for(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
-    """Each signal, as an array that broadcasts to [thing, concept]."""
-    patterns = pattern_signals(things, concepts, pack) if concepts.relation == USED_FOR else {}
-    return {
-        **patterns,
-        **expectation_signals(things, concepts, pack),
-        **stated_signals(things, concepts, pack),
-        **structure_signals(things, concepts, pack),
-    }
+class Caution(NamedTuple):
+    """What to bear in mind of one concept, whatever the thing."""
+
+    is_closed: bool = False
+    is_risk: bool = False
+    is_swallowed: bool = False
+    is_critical: bool = False
 
 
-class Completion:
-    def __init__(self, pack: Pack, coefficients: Coefficients | None = None) -> None:
+class CatalogueSource:
+    def __init__(self, pack: Pack, scorer_named: Callable[[str], Scorer] = Scorer.shipped) -> None:
         self._pack = pack
-        self._coefficients = coefficients or fitted()
+        self._scorer_named = scorer_named
 
     def candidates(self, thing: Thing, relation: str) -> list[str]:
         return candidates_for(thing, relation, self._pack)
 
     def score(self, things: Sequence[Thing], relation: str, concepts: Sequence[str]) -> Scores:
-        pack, weighing = self._pack, self._coefficients[relation]
-        compared = Concepts.with_rivals(relation, tuple(concepts), pack)
-        signals = signals_for(things, compared, pack)
-        signals[AFFINITY] = weighing.affinity(vectors_of(things, pack), compared.vectors)
-        departures = weighing.departures(signals)
-        everyday = np.array([[is_everyday(thing, pack)] for thing in things])
-        covered = (signals["expected.coverage"] >= _COVERED) | (relation == IS_A)
-        plain = np.array([[not thing.modifiers] for thing in things])
-        strengths = logistic(weighing.weigh(departures))
-        strengths = _trusting(strengths, signals["stated.outright"], everyday & plain & covered)
-        bases = self._bases(compared, signals, strengths, everyday & covered)
-        reasons = np.full(strengths.shape, None, dtype=object)
-        for ruling in rulings(things, compared, strengths, pack):
-            strengths[ruling.cells] = ruling.strengths[ruling.cells]
-            bases[ruling.cells] = ruling.basis
-            reasons[ruling.cells] = ruling.reason
+        pack = self._pack
+        described = Descriptions.of(things, pack)
+        strengths, is_settled = settled_by_rows(described, relation, concepts)
+        bases = np.full(strengths.shape, _STATED, dtype=np.uint8)
+        if not is_settled.all():
+            columns = np.flatnonzero(~is_settled.all(axis=0))
+            guesses, grounds = self._guesses(described, relation, [concepts[c] for c in columns])
+            is_open = ~is_settled[:, columns]
+            strengths[:, columns] = np.where(is_open, guesses, strengths[:, columns])
+            bases[:, columns] = np.where(is_open, grounds, _STATED)
+        overruled = {}
+        if pack is not Pack.open():
+            overruled = self._overrule(things, relation, concepts, strengths, bases)
 
         def support(row: int, column: int) -> Support:
-            ruled = [reasons[row, column]] if reasons[row, column] else []
-            facts = ruled + self._facts(things[row], compared, column)
-            shares = weighing.shares(departures[:, row, column])
-            if not facts and shares.get("patterns", 0) >= _NOTABLE_SHARE:
-                path = pattern_path(things[row], compared.wordings[column], pack)
-                facts = [path] if path else []
-            ranked = sorted(shares.keys() - {"prior"}, key=lambda f: (-abs(shares[f]), f))
-            shown = tuple((family, round(shares[family], 2)) for family in ranked[:_SIGNALS_SHOWN])
-            return Support(tuple(facts[:MOST_FACTS]), shown)
+            if (row, column) in overruled:
+                return Support((overruled[row, column],))
+            if is_settled[row, column]:
+                entry, concept = described.each[row].entry, concepts[column]
+                facts = listing_facts(entry, relation, concept, pack.catalogue)
+                facts = facts or [f"catalogue: {entry.name} is not listed as {concept}"]
+                return Support(tuple(facts[:MOST_FACTS]))
+            return self._support_of_guess(things[row], relation, concepts[column])
 
-        scores = Scores(strengths[:, : len(concepts)], bases[:, : len(concepts)], support)
-        return with_taxonomy(scores, things, concepts, pack) if relation == IS_A else scores
+        return Scores(strengths, bases, support)
 
-    def _facts(self, thing: Thing, concepts: Concepts, column: int) -> list[str]:
-        found = [
-            (source.distance, -statement.fit * abs(statement.fact.weight), str(statement.fact))
-            for source in sources_of(thing, self._pack)
-            for statement in supporting(
-                said_of(source.subject, concepts.relation, self._pack), concepts.wordings[column]
-            )
-        ]
-        return list(dict.fromkeys(text for *_, text in sorted(found)))
+    def _guesses(
+        self, things: Descriptions, relation: str, concepts: Sequence[str]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The strength and the basis of every cell."""
+        scorer = self._scorer_named(SCORER_NAMES[relation])
+        phrases = [phrase_of(relation, concept, self._pack) for concept in concepts]
+        features = features_of(things, relation, phrases)
+        along = product(concept_vectors(phrases), scorer.concept_axes)
+        strengths = logistic(scorer.log_odds(features) + product(things.along_axes(scorer), along.T))
 
-    def _bases(
-        self, concepts: Concepts, signals: Signals, strengths: np.ndarray, familiar: np.ndarray
-    ) -> np.ndarray:
+        cautions = [_caution(relation, concept, self._pack) for concept in concepts]
+        for column, caution in enumerate(cautions):
+            if caution.is_critical:
+                strengths[:, column] *= _MOST_IF_UNSAFE
+            elif caution.is_swallowed:
+                strengths[~np.array(things.remembered(is_food)), column] *= _MOST_IF_UNSAFE
+
         # That nobody mentions a danger is no sign of safety.
-        harmless = np.array([not is_hazard(w.name, self._pack) for w in concepts.wordings])
-        deniable = familiar & harmless
-        plausible = strengths >= _GUESS_YES
-        guessed = plausible | (deniable & (strengths <= _GUESS_NO))
-        bases = np.where(guessed, Basis.SIMILARITY, Basis.NOTHING).astype(np.uint8)
-        for basis, family in ((Basis.INHERITED, "inherited"), (Basis.STATED, "stated")):
-            # A fact that the other signals overrule is noise, and the answer does not rest on it.
-            bases[(signals[f"{family}.weight"] > 0) & plausible] = basis
-            bases[(signals[f"{family}.denial"] > 0) & (strengths < 0.5)] = basis
-        return bases
+        is_deniable = [phrase.vectors[0].any() and not c.is_risk for phrase, c in zip(phrases, cautions, strict=True)]
+        is_plausible = strengths >= _GUESS_YES
+        is_guessed = is_plausible | ((strengths <= _GUESS_NO) & is_deniable)
+        bases = np.where(is_guessed, _SIMILARITY, _NOTHING)
+        if not things.is_catalogued.all():
+            # A fact that the other features overrule is noise, and the answer does not rest on it.
+            is_plausible &= ~things.is_catalogued[:, None]
+            bases[is_plausible & (features["inherited.weight"] > 0)] = _INHERITED
+            bases[is_plausible & (features["stated.weight"] > 0)] = _STATED
+        return strengths, bases
+
+    def _overrule(
+        self,
+        things: Sequence[Thing],
+        relation: str,
+        concepts: Sequence[str],
+        strengths: np.ndarray,
+        bases: np.ndarray,
+    ) -> dict[tuple[int, int], str]:
+        """Bound the strengths by users' own facts, and return the fact behind each such cell."""
+        column_of = {concept: column for column, concept in enumerate(concepts)}
+        overruled = {}
+        for row, thing in enumerate(things):
+            facts = own_facts(thing, relation, self._pack)
+            for concept in facts.keys() & column_of.keys():
+                cell, weight = (row, column_of[concept]), facts[concept].weight
+                is_known = thing.is_catalogued and phrase_of(relation, concept, self._pack).is_declared
+                even = _EVEN_WEIGHT_IF_CATALOGUED if is_known else _EVEN_WEIGHT
+                doubt = 0.01 + 0.99 * 0.5 ** (abs(weight) / even)
+                bound = max(strengths[cell], 1 - doubt) if weight > 0 else min(strengths[cell], doubt)
+                if doubt < 0.5 and bound != strengths[cell]:
+                    strengths[cell], bases[cell] = bound, _STATED
+                    overruled[cell] = str(facts[concept])
+        return overruled
+
+    def _support_of_guess(self, thing: Thing, relation: str, concept: str) -> Support:
+        pack, scorer = self._pack, self._scorer_named(SCORER_NAMES[relation])
+        described, phrase = Descriptions([thing], pack), phrase_of(relation, concept, pack)
+        shares = scorer.shares(scorer.standardised(features_of(described, relation, [phrase]))[0, 0])
+        along = concept_vectors([phrase])[0] @ scorer.concept_axes
+        shares[AFFINITY] = float(described.along_axes(scorer)[0] @ along)
+        facts = _row_facts(described.each[0], relation, concept, pack)
+        facts += stated_facts(thing, relation, concept, pack)
+        if not facts and not thing.is_catalogued and shares.get("patterns", 0) >= _NOTABLE_SHARE:
+            facts = [path] if (path := pattern_path(thing, phrase, pack)) else []
+        ranked = sorted(shares.keys() - {"prior"}, key=lambda family: (-abs(shares[family]), family))
+        shown = tuple((family, round(shares[family], 2)) for family in ranked[:_FEATURES_SHOWN])
+        return Support(tuple(facts[:MOST_FACTS]), shown)
 
 
-def _trusting(strengths: np.ndarray, outright: np.ndarray, familiar: np.ndarray) -> np.ndarray:
-    """A firm fact holds whatever the other signals say, and so does a firm denial."""
-    even = np.where(familiar, _EVEN_WEIGHT_IF_FAMILIAR, _EVEN_WEIGHT)
-    doubt = 0.01 + 0.99 * 0.5 ** (np.expm1(np.abs(outright)) / even)
-    return np.where(outright > 0, np.maximum(strengths, 1 - doubt), np.minimum(strengths, doubt))
+def settled_by_rows(
+    things: Descriptions, relation: str, concepts: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """What the things' rows give, and the cells for which that is the answer."""
+    strengths = looked_up(things.listed(relation), concepts)
+    if relation == HAS_PROPERTY:
+        is_closed = [_caution(relation, concept, things.pack).is_closed for concept in concepts]
+        is_settled = (strengths > 0) | is_closed
+    else:
+        is_settled = strengths >= _FIRM
+    return np.maximum(strengths, UNLISTED), is_settled & things.is_catalogued[:, None]
+
+
+@lru_cache(maxsize=8192)
+def _caution(relation: str, concept: str, pack: Pack) -> Caution:
+    catalogue = pack.catalogue
+    if relation == HAS_PROPERTY and concept in catalogue.properties:
+        sort = catalogue.properties[concept].sort
+        is_risk = sort in _RISKY_SORTS or concept in ("dangerous", "combustible")
+        return Caution(sort in _CLOSED_SORTS, is_risk, concept in FIT_TO_SWALLOW)
+    if relation == USED_FOR and concept in catalogue.uses:
+        involved = catalogue.uses[concept].involves
+        exposures = {implied for name in involved for implied in catalogue.exposures_implied(name)}
+        return Caution(is_swallowed="swallowed" in exposures, is_critical="critical" in exposures)
+    if relation == IS_A and concept in catalogue.things:
+        return Caution(is_swallowed="food" in catalogue.kinds_above(concept))
+    return Caution()
+
+
+def _row_facts(described: Description, relation: str, concept: str, pack: Pack) -> list[str]:
+    """What the thing's own row says of a concept, or else what its neighbours' rows do."""
+    if described.thing.is_catalogued:
+        return listing_facts(described.entry, relation, concept, pack.catalogue)
+    return [
+        f"{fact}; {described.thing.name} is like it"
+        for row, _ in neighbours_of(described.thing, pack)[:2]
+        for fact in listing_facts(row, relation, concept, pack.catalogue)[:1]
+    ]

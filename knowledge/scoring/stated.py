@@ -1,21 +1,27 @@
-"""Signals from what ConceptNet and WordNet's definitions say of a thing and of its kinds."""
+"""What ConceptNet, users' own facts and WordNet's definitions say of a thing and of its kinds."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..lexicon.classes import kinds_above
-from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, concept_named
 from ..lexicon.things import Thing
+from ..lexicon.words import UnknownWordError
 from ..pack.facts import Fact
 from ..pack.pack import Pack
 from ..pack.spelling import content_words, plain
 from ..pack.wordnet import VERB, Link, Synset
-from .coefficients import Signals
-from .statements import Statement, facts_of_term, statements_about
-from .wording import Concepts, Wording
+from ..weights.scorer import Features, product
+from .descriptions import Descriptions
+from .listings import table_of
+from .phrases import Phrase
+from .statements import Statement, statements_about
+from .vulgarity import is_vulgar
+
+INHERITED_FEATURES = ("inherited.weight", "inherited.likeness", "definition.likeness")
 
 _READ_AS = {
     IS_A: ("IsA",),
@@ -26,122 +32,129 @@ _READ_AS = {
 _DEFINED_FOR = "is defined by WordNet as being for"
 _FURTHEST_KIND = 4
 _KEPT_PER_STEP = 0.7
-_UNRELATED = 0.3
+_NAMES = 3
 # Among hundreds of facts, some joke is close to any concept.
 _MATCHED_SOFTLY = 60
 
 
 class Said(NamedTuple):
-    """What is said of one sense in one relation. `by_concept` lists what supports each concept."""
+    """By concept, the sum of the weights that speak for it, and the facts that have them."""
 
-    by_concept: dict[str, list[Statement]]
-    vectors: np.ndarray
-    fits: np.ndarray
-    object_vectors: np.ndarray
+    weights: dict[str, float]
+    facts: dict[str, list[Fact]]
 
 
-class Source(NamedTuple):
-    """A sense, or a compound's own name, and how far above the thing it is."""
+def stated_weights(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> np.ndarray:
+    """The weight of what is said of each thing by name, less that of what is denied."""
+    rows = things.remembered(_weights_by_name, relation)
+    return np.array([[row.get(phrase.name, 0.0) for phrase in phrases] for row in rows])
 
-    subject: Synset | str
-    distance: int
+
+@lru_cache(maxsize=8192)
+def said_by_name(thing: Thing, relation: str, pack: Pack) -> Said:
+    """Whatever its sense: the scorer's other features tell when a fact is about another."""
+    facts = [f for name in _names(thing, pack) for f in pack.facts.about(name, _READ_AS[relation])]
+    return _by_concept([Statement(fact, 1.0) for fact in facts], relation, pack)
 
 
-def sources_of(thing: Thing, pack: Pack) -> Iterator[Source]:
-    if thing.modifiers:
-        head = pack.wordnet.synonyms(thing.synset)
-        yield from (Source(" ".join([*thing.modifiers, name]), 0) for name in head)
-        if thing.name == " ".join(
-            thing.modifiers
-        ):  # A new word, filed under the thing most like it.
-            yield Source(thing.name, 0)
+@lru_cache(maxsize=8192)
+def own_facts(thing: Thing, relation: str, pack: Pack) -> dict[str, Fact]:
+    """By concept, the facts about a thing that a pack has and the starter pack has not."""
+    found = {}
+    for name in _names(thing, pack):
+        shipped = set(Pack.open().facts.about(name, _READ_AS[relation]))
+        for fact in sorted(set(pack.facts.about(name, _READ_AS[relation])) - shipped):
+            try:
+                concept, is_affirmed = _concept_of(fact.end, relation, pack)
+                concept = concept_named(relation, concept, pack)
+            except UnknownWordError:
+                continue
+            if is_affirmed or fact.weight > 0:
+                denial = fact._replace(end=concept, weight=-fact.weight)
+                found[concept] = fact if is_affirmed else denial
+    return found
+
+
+def inherited_features(
+    things: Sequence[Thing], relation: str, phrases: Sequence[Phrase], pack: Pack
+) -> Features:
+    """From the facts that fit each thing's sense and its kinds', and from its definition."""
+    targets = np.array([phrase.vectors[0] for phrase in phrases]).T
+    grids = np.zeros((len(INHERITED_FEATURES), len(things), len(phrases)), dtype=np.float32)
+    for row, thing in enumerate(things):
+        weights: dict[str, float] = {}
+        for said, share in _said_of_kinds(thing, relation, pack):
+            for concept, weight in said.weights.items():
+                weights[concept] = weights.get(concept, 0.0) + share * weight
+        own = np.array([weights.get(phrase.name, 0.0) for phrase in phrases])
+        grids[0, row] = np.sign(own) * np.log1p(np.abs(own))
+        firmest = sorted((c for c in weights if weights[c] > 0), key=lambda c: (-weights[c], c))
+        gloss = pack.wordnet.gloss_words(thing.synset) + pack.wordnet.synonyms(thing.synset)
+        for at, words in ((1, firmest[:_MATCHED_SOFTLY]), (2, gloss)):
+            grids[at, row] = product(pack.vectors.of(words), targets).max(axis=0, initial=0) ** 2
+    return dict(zip(INHERITED_FEATURES, grids, strict=True))
+
+
+def stated_facts(thing: Thing, relation: str, concept: str, pack: Pack) -> list[str]:
+    """The facts behind a concept's features, the nearest and plainest first."""
+    saids = [said_by_name(thing, relation, pack)]
+    if not thing.is_catalogued:
+        saids += [said for said, _ in _said_of_kinds(thing, relation, pack)]
+    texts = (
+        str(fact)
+        for said in saids
+        for fact in sorted(said.facts.get(concept, ()), key=lambda f: (-abs(f.weight), len(f.end)))
+    )
+    return [text for text in dict.fromkeys(texts) if not is_vulgar(text)]
+
+
+def _weights_by_name(thing: Thing, relation: str, pack: Pack) -> dict[str, float]:
+    return said_by_name(thing, relation, pack).weights
+
+
+def _names(thing: Thing, pack: Pack) -> list[str]:
+    if thing.is_catalogued:
+        return [plain(name) for name in pack.catalogue.things[thing.entry].names[:_NAMES]]
+    heads = pack.wordnet.synonyms(thing.synset)[:_NAMES]
+    if not thing.modifiers:
+        return heads
+    # A new word is filed under the thing most like it, and is then its own modifier.
+    return sorted({thing.name, *(" ".join([*thing.modifiers, head]) for head in heads)})
+
+
+def _said_of_kinds(thing: Thing, relation: str, pack: Pack) -> Iterator[tuple[Said, float]]:
     for synset, distance in kinds_above(thing, pack.wordnet).items():
         if distance <= _FURTHEST_KIND:
-            # A compound is its head for most purposes, so what is said of the head is stated.
-            yield Source(synset, 0 if synset == thing.synset else distance)
+            yield _said_of_sense(synset, relation, pack), _KEPT_PER_STEP**distance
 
 
-def supporting(said: Said, wording: Wording) -> list[Statement]:
-    return [s for name in sorted(wording.synonyms) for s in said.by_concept.get(name, ())]
+@lru_cache(maxsize=4096)
+def _said_of_sense(synset: Synset, relation: str, pack: Pack) -> Said:
+    statements = statements_about(synset, _READ_AS[relation], pack)
+    statements += _defined_uses(synset, pack) if relation == USED_FOR else []
+    return _by_concept(statements, relation, pack)
 
 
-def stated_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
-    columns_of: dict[str, list[int]] = {}
-    for column, wording in enumerate(concepts.wordings):
-        for name in wording.synonyms:
-            columns_of.setdefault(name, []).append(column)
-
-    @cache
-    def matches(subject: Synset | str) -> np.ndarray:
-        """Rows: assertion, denial, soft match, soft match of a verb's object."""
-        said = said_of(subject, concepts.relation, pack)
-        found = np.zeros((4, len(concepts)), dtype=np.float32)
-        for name in said.by_concept.keys() & columns_of.keys():
-            for fact, fit in said.by_concept[name]:
-                found[int(fact.weight < 0), columns_of[name]] += fit * abs(fact.weight)
-        if len(said.vectors):
-            found[2] = _best_match(said.vectors, concepts.vectors, said.fits)
-        if len(said.object_vectors):
-            found[3] = _best_match(said.object_vectors, concepts.rest_vectors)
-        return found
-
-    own, inherited = np.zeros((2, 4, len(things), len(concepts)), dtype=np.float32)
-    glosses, outright = np.zeros((2, len(things), len(concepts)), dtype=np.float32)
-    for row, thing in enumerate(things):
-        for subject, distance in sources_of(thing, pack):
-            best = (inherited if distance else own)[:, row]
-            np.maximum(best, matches(subject) * _KEPT_PER_STEP ** max(distance - 1, 0), out=best)
-            if not distance and isinstance(subject, str) == bool(thing.modifiers):
-                asserted, denied = matches(subject)[:2]
-                outright[row] += np.where(denied > 0, -denied, asserted)
-        glosses[row] = _best_match(_gloss_vectors(thing, pack), concepts.vectors)
-    return {
-        "stated.weight": np.log1p(own[0]),
-        # Of a compound itself, and not of its head. A denial outweighs all that merely supports.
-        "stated.outright": np.sign(outright) * np.log1p(np.abs(outright)),
-        "stated.denial": np.log1p(own[1]),
-        "soft.own": own[2],
-        "inherited.weight": np.log1p(inherited[0]),
-        "inherited.denial": np.log1p(inherited[1]),
-        "soft.inherited": inherited[2],
-        "object.stated": np.maximum(own[3], _KEPT_PER_STEP * inherited[3]),
-        "gloss.words": glosses,
-    }
+def _by_concept(statements: Sequence[Statement], relation: str, pack: Pack) -> Said:
+    said = Said({}, {})
+    for fact, fit in statements:
+        ends = [fact.end]
+        if " " in fact.end and fact.weight > 0 and relation != HAS_PROPERTY:
+            # "Fry egg" supports "fry", and "kitchen cabinet" supports "cabinet".
+            ends.append(content_words(fact.end)[0 if relation == USED_FOR else -1])
+        for concept, is_affirmed in dict(_concept_of(e, relation, pack) for e in ends).items():
+            weight = fit * (fact.weight if is_affirmed else -fact.weight)
+            said.weights[concept] = said.weights.get(concept, 0.0) + weight
+            said.facts.setdefault(concept, []).append(fact)
+    return said
 
 
 @lru_cache(maxsize=50_000)
-def said_of(subject: Synset | str, relation: str, pack: Pack) -> Said:
-    if isinstance(subject, str):
-        statements = [Statement(f, 1.0) for f in facts_of_term(subject, _READ_AS[relation], pack)]
-    else:
-        statements = statements_about(subject, _READ_AS[relation], pack)
-        statements += _defined_uses(subject, pack) if relation == USED_FOR else []
-    by_concept: dict[str, list[Statement]] = {}
-    fits: dict[str, float] = {}
-    objects = set()
-    for at, statement in enumerate(sorted(statements, key=_firmest_and_shortest)):
-        fact = statement.fact
-        names, rest = [fact.end], []
-        if " " in fact.end and fact.weight > 0 and relation != HAS_PROPERTY:
-            # "Fry egg" supports "fry", and "kitchen cabinet" supports "cabinet".
-            words = content_words(fact.end)
-            names.append(words[0] if relation == USED_FOR else words[-1])
-            rest = words[1:] if relation == USED_FOR else []
-        for name in names:
-            by_concept.setdefault(name, []).append(statement)
-        if fact.weight > 0 and at < _MATCHED_SOFTLY:
-            fits.update({name: max(fits.get(name, 0.0), statement.fit) for name in names})
-            objects.update(rest)
-    return Said(
-        by_concept,
-        pack.vectors.of(list(fits)),
-        np.array(list(fits.values()), dtype=np.float32),
-        pack.vectors.of(sorted(objects)),
-    )
-
-
-def _firmest_and_shortest(statement: Statement) -> tuple[float, int]:
-    return -abs(statement.fact.weight), statement.fact.end.count(" ")
+def _concept_of(term: str, relation: str, pack: Pack) -> tuple[str, bool]:
+    """The catalogue's name for a term of ConceptNet's, and False if the term is its opposite."""
+    if relation == HAS_PROPERTY:
+        return pack.catalogue.property_named(term) or (term, True)
+    return table_of(relation, pack.catalogue).find(term) or term, True
 
 
 def _defined_uses(synset: Synset, pack: Pack) -> list[Statement]:
@@ -154,18 +167,3 @@ def _defined_uses(synset: Synset, pack: Pack) -> list[Statement]:
             tools = [name for name in names if name.endswith(("er", "or"))]
             verbs += [v for v in wordnet.synonyms(derived) if any(v[:3] == t[:3] for t in tools)]
     return [Statement(Fact(names[0], _DEFINED_FOR, verb, 2.0), 1.0) for verb in sorted(set(verbs))]
-
-
-@lru_cache(maxsize=20_000)
-def _gloss_vectors(thing: Thing, pack: Pack) -> np.ndarray:
-    wordnet = pack.wordnet
-    words = wordnet.gloss_words(thing.synset) + wordnet.synonyms(thing.synset)
-    return pack.vectors.of([*words, *thing.modifiers])
-
-
-def _best_match(
-    vectors: np.ndarray, targets: np.ndarray, fits: np.ndarray | None = None
-) -> np.ndarray:
-    """For each target, from 0 for nothing related to 1 for the same words."""
-    closeness = np.maximum(vectors @ targets.T - _UNRELATED, 0) / (1 - _UNRELATED)
-    return (closeness if fits is None else closeness * fits[:, None]).max(axis=0)

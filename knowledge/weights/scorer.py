@@ -48,7 +48,14 @@ class Scorer:
     @staticmethod
     def from_json(document: Mapping[str, Any]) -> "Scorer":
         arrays = (np.array(document[field.name], dtype=np.float32) for field in fields(Scorer)[1:])
-        return Scorer([str(name) for name in document["features"]], *arrays)
+        scorer = Scorer([str(name) for name in document["features"]], *arrays)
+        shapes = {scorer.typical.shape, scorer.scales.shape, scorer.slopes.shape}
+        units = {scorer.hidden.shape[1:], scorer.hidden_bias.shape, scorer.hidden_slopes.shape}
+        axes = {scorer.thing_axes.shape[1:], scorer.concept_axes.shape[1:]}
+        is_sound = len(units) == len(axes) == 1 and scorer.scales.all() and not scorer.bias.shape
+        if shapes != {(len(scorer.features),)} or not is_sound:
+            raise ValueError("the weights do not match the features")
+        return scorer
 
     def as_json(self) -> dict[str, Any]:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)[1:]}

@@ -142,7 +142,7 @@ def test_a_held_out_pair_does_not_teach_its_own_answer():
 def test_targets_on_the_gold_sets(name):
     pack, model = Pack.open(), AffordanceModel.open()
     pairs = resolve(read_pairs(GOLD / f"{name}.tsv"), pack)
-    found = figures(Answers.of(model.scorer, model.measure(pairs, pack)), pairs)
+    found = figures(Answers.of(model.judge, model.measure(pairs, pack)), pairs)
     share = pairs.labels().mean()
     assert found["AUC"] >= 0.82
     assert found["F1"] >= 2 * share / (1 + share) + 0.15

@@ -15,7 +15,7 @@ from situated.knowledge.actions.patterns import all_patterns
 
 def judged(method, pack, thing="knife", action="fold"):
     model = AffordanceModel.open(method=method)
-    [answer] = model.judge(resolve([(thing, action)], pack), pack)
+    [answer] = model.answers(resolve([(thing, action)], pack), pack)
     return answer.score, model.explain(thing, action, pack).signals
 
 
@@ -69,7 +69,7 @@ def test_example_4_weight_of_a_pattern(pack_of):
     labelled = [("knife", "cut", True), ("knife", "stab", True), ("knife", "fold", False)]
     model = fit_affordances(labelled, "patterns", pack=pack)
     precision, recall = 2 / (2 + 1), 2 / (2 + 0)
-    weight = model.scorer.weights["RelatedTo UsedFor"]
+    weight = model.judge.weights["RelatedTo UsedFor"]
     assert weight == pytest.approx(2 * precision * recall / (precision + recall))
     # The paper reads its 0.8 as the share of pairs classified rightly. That share is 2 of 3.
     said = np.array(affordances(labelled, model=model, pack=pack)) > 0.5

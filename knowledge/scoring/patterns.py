@@ -1,7 +1,7 @@
-"""Relation patterns as signals for `UsedFor`: short enough to be counted in every query.
+"""Relation patterns as features for `UsedFor`: short enough to be counted in a query.
 
 A pattern that ends in UsedFor says that the action is done *by* the thing, and one
-that ends in ReceivesAction that it is done *on* it. They are separate signals: a tomato can be
+that ends in ReceivesAction that it is done *on* it. They are separate features: a tomato can be
 cut, and is no use for cutting.
 """
 
@@ -13,10 +13,10 @@ import numpy as np
 
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
-from ..scoring.coefficients import Signals
-from ..scoring.wording import Concepts, Wording
 from .edges import RECEIVES_ACTION, RELATED, USED_FOR, Pattern, edges_of
 from .nodes import nodes_of_action, nodes_of_thing
+from ..weights.scorer import Features
+from .phrases import Phrase
 from .walks import Finding, Walks, followed, halves, heaviest_path, total_weights
 
 SHORT_PATTERNS: dict[str, tuple[Pattern, ...]] = {
@@ -26,40 +26,40 @@ SHORT_PATTERNS: dict[str, tuple[Pattern, ...]] = {
     "patterns.on": ((RECEIVES_ACTION,), (RELATED, RECEIVES_ACTION)),
     "patterns.related": ((RELATED,), (RELATED, RELATED)),
 }
-# Weights span orders of magnitude, so a signal is a logarithm. This much weight is next to none.
+# Weights span orders of magnitude, so a feature is a logarithm. This much weight is next to none.
 _FAINT = 1e-3
 # Half a walk goes no further than a node with more edges than this, such as "fun". Such walks
 # would be most of the work and little of the weight.
 _HUB = 50
 
 
-def pattern_signals(things: Sequence[Thing], concepts: Concepts, pack: Pack) -> Signals:
-    """Each signal [thing, concept] is 0 where no walk connects the two."""
+def pattern_features(things: Sequence[Thing], phrases: Sequence[Phrase], pack: Pack) -> Features:
+    """Each feature [thing, concept] is 0 where no walk connects the two."""
     edges = partial(edges_of, pack=pack)
     objects = Walks.starting_at([nodes_of_thing(thing, pack) for thing in things])
-    actions = Walks.starting_at([_nodes_of_use(wording, pack) for wording in concepts.wordings])
+    actions = Walks.starting_at([_nodes_of_use(phrase, pack) for phrase in phrases])
     outward = cache(lambda steps: followed(objects, steps, edges, _HUB))
     inward = cache(lambda steps: followed(actions, steps, edges, _HUB))
-    signals = {}
+    features = {}
     for name, patterns in SHORT_PATTERNS.items():
         weights = sum(total_weights(outward(a), inward(b)) for a, b in map(halves, patterns))
-        signals[name] = np.log1p(weights / _FAINT).astype(np.float32)
-    return signals
+        features[name] = np.log1p(weights / _FAINT).astype(np.float32)
+    return features
 
 
-def pattern_path(thing: Thing, wording: Wording, pack: Pack) -> str | None:
+def pattern_path(thing: Thing, phrase: Phrase, pack: Pack) -> str | None:
     """A walk from a thing to a use, in words, along the most direct pattern that has one."""
-    starts, ends = nodes_of_thing(thing, pack), _nodes_of_use(wording, pack)
+    starts, ends = nodes_of_thing(thing, pack), _nodes_of_use(phrase, pack)
     for pattern in chain(*SHORT_PATTERNS.values()):
         if path := heaviest_path(starts, pattern, ends, partial(edges_of, pack=pack), _HUB):
             return path.in_words(pack.facts.terms)
     return None
 
 
-def pattern_findings(thing: Thing, wording: Wording, pack: Pack) -> list[Finding]:
+def pattern_findings(thing: Thing, phrase: Phrase, pack: Pack) -> list[Finding]:
     """The short patterns that connect a thing to a use, by the weight of their walks."""
     edges, terms = partial(edges_of, pack=pack), pack.facts.terms
-    starts, ends = nodes_of_thing(thing, pack), _nodes_of_use(wording, pack)
+    starts, ends = nodes_of_thing(thing, pack), _nodes_of_use(phrase, pack)
     # "Cut" makes a better example than "cut amny", which weighs as much.
     plainest = sorted(ends, key=lambda node: len(terms[node]))[:1]
     findings = []
@@ -76,5 +76,5 @@ def pattern_findings(thing: Thing, wording: Wording, pack: Pack) -> list[Finding
     return sorted(findings, key=lambda finding: -finding.weight)
 
 
-def _nodes_of_use(wording: Wording, pack: Pack) -> list[int]:
-    return nodes_of_action(wording.name, pack) or nodes_of_action(wording.key, pack)
+def _nodes_of_use(phrase: Phrase, pack: Pack) -> list[int]:
+    return nodes_of_action(phrase.name, pack) or nodes_of_action(phrase.key, pack)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .edges import Edges, Pattern, Step
+from .vulgarity import is_vulgar
 
 EdgesOf = Callable[[Step], Edges]
 
@@ -96,8 +97,9 @@ class Path(NamedTuple):
     pattern: Pattern
 
     def in_words(self, terms: Sequence[str]) -> str:
-        stops = zip(self.pattern, self.nodes[1:], strict=True)
-        return " ".join([terms[self.nodes[0]], *(f"{step} {terms[node]}" for step, node in stops)])
+        names = ["..." if is_vulgar(terms[node]) else terms[node] for node in self.nodes]
+        stops = zip(self.pattern, names[1:], strict=True)
+        return " ".join([names[0], *(f"{step} {name}" for step, name in stops)])
 
     def as_finding(self, weight: float, walks: int, terms: Sequence[str]) -> Finding:
         return Finding(" ".join(map(str, self.pattern)), weight, walks, self.in_words(terms))
