@@ -23,7 +23,7 @@ _HERE = Path(__file__).parent
 SCENARIOS = ("recipe", "laundry", "cleaning")
 BUILT_IN = {
     **{name: _HERE / f"{name}.toml" for name in SCENARIOS},
-    **{name: _HERE / f"{name}.tsv" for name in ("traps", "substitutions")},
+    **{name: _HERE / f"{name}.tsv" for name in ("traps", "facts", "substitutions", "jobs")},
 }
 
 

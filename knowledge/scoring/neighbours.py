@@ -56,9 +56,9 @@ def neighbours_of(thing: Thing, pack: Pack) -> Neighbours:
     cosines = product(vectors, vector_of(thing, pack))
     scored = []
     for at in np.argpartition(-cosines, _SHORTLIST)[:_SHORTLIST].tolist():
-        # Training asks for a sense as if it had no row, so it is never its own neighbour.
-        sense = catalogued_thing(names[at], pack).synset
-        if names[at] != thing.entry and not (sense == thing.synset and rows[names[at]].has_own_sense):
+        # A row that has its very name is another sense of the word.
+        if names[at] not in (thing.entry, thing.name):
+            sense = catalogued_thing(names[at], pack).synset
             scored.append((cosines[at] + _KINSHIP * wordnet.wu_palmer(sense, thing.synset), names[at]))
     best = sorted(scored, reverse=True)[:_NEIGHBOURS]
     weights = [math.exp(_SHARPNESS * (score - best[0][0])) for score, _ in best]
