@@ -26,7 +26,7 @@ from situated.knowledge.actions.patterns import LONGEST, STEPS, all_patterns, co
 from situated.knowledge.actions.signals import pattern_signals
 from situated.knowledge.scoring.coefficients import family_of
 from situated.knowledge.scoring.wording import Concepts
-from situated.scenarios.affording import Answers, cross_validate, figures, folds_of, held_out, only
+from situated.scenarios.affordances import Answers, cross_validate, figures, folds_of, held_out, only
 
 OWN_LABELS = Path(__file__).parents[1] / "tools" / "labels" / "affordances.tsv"
 GOLD = ("zhu", "text2afford")

@@ -123,7 +123,7 @@ def _fit(
 def _compare(
     models: list["AffordanceModel"], pairs: "Resolved", pack: "Pack", by: str, as_json: bool
 ) -> None:
-    from ..scenarios.affording import cross_validate
+    from ..scenarios.affordances import cross_validate
 
     tables = cross_validate(pairs, models, pack, by)
     if as_json:

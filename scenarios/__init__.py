@@ -1,7 +1,7 @@
 """Evaluation against labelled data, and plan repair."""
 
 from .evaluation import Evaluation, evaluate
-from .labelling import write_labelling_template
+from .label_template import write_labelling_template
 from .labels import BUILT_IN, SCENARIOS, Scenario, read_labels
 from .reports import Table
 

@@ -14,20 +14,20 @@ from .labels import (
     BUILT_IN,
     GoldFacts,
     GoldSenses,
-    GoldSubstitutions,
     Labels,
     Scenario,
     read_labels,
 )
-from .predicting import Predictor
+from .predictor import Predictor
 from .reports import ByProfile, Table
+from .tasks import task_tables
 
 _CSV_COLUMNS = ("set", "profile", "relation", "object", "concept", "label", "probability", "basis")
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`unknown_words` gives the reason for each word that could not be read, and so scored 0."""
+    """`unknown_words` gives the reason for each word or question that was refused, and so scored 0."""
 
     tables: list[Table]
     unknown_words: dict[str, str]
@@ -42,8 +42,8 @@ class Evaluation:
         rows = (
             (name, profile, *cell[:3], int(cell.label), round(float(probability), 4), basis)
             for name, by_profile in self.predictions
-            for profile, (cells, probabilities, bases, _) in by_profile.items()
-            for cell, probability, basis in zip(cells, probabilities, bases, strict=True)
+            for profile, own in by_profile.items()
+            for cell, probability, basis in zip(own.cells, own.probabilities, own.bases, strict=True)
         )
         write_csv(path, _CSV_COLUMNS, rows)
 
@@ -65,13 +65,12 @@ def evaluate_with(sets: Iterable[Labels], predictors: Mapping[str, Predictor]) -
     facts: list[tuple[str, ByProfile]] = []
     predictions: list[tuple[str, ByProfile]] = []
     networks: dict[str, Network] = {}
-    further = []
+    further: list[Table] = []
     for labels in sets:
         if isinstance(labels, GoldSenses):
-            marks = {name: _sense_marks(labels, p) for name, p in predictors.items()}
-            further.append(reports.gold_senses(labels.name, marks))
-        elif isinstance(labels, GoldSubstitutions):
-            further.append(_substitutions(labels, predictors))
+            further.append(_senses(labels, predictors))
+        elif not isinstance(labels, Scenario | GoldFacts):
+            further += task_tables(labels, predictors)
         else:
             by_profile = {}
             for name, predictor in predictors.items():
@@ -81,8 +80,8 @@ def evaluate_with(sets: Iterable[Labels], predictors: Mapping[str, Predictor]) -
             predictions.append((labels.name, by_profile))
             if isinstance(labels, Scenario):
                 scenarios.append((labels, by_profile))
-            elif _is_of_traps(labels):
-                further.append(reports.traps(labels.name, by_profile))
+            elif any(cell.group for cell in labels.cells):
+                further.append(reports.facts_by_group(labels.name, by_profile))
             else:
                 facts.append((labels.name, by_profile))
 
@@ -97,22 +96,15 @@ def evaluate_with(sets: Iterable[Labels], predictors: Mapping[str, Predictor]) -
     return Evaluation([table for table in tables if table.rows], unknown, predictions)
 
 
-def _is_of_traps(labels: GoldFacts) -> bool:
-    return any(cell.group for cell in labels.cells)
-
-
-def _sense_marks(labels: GoldSenses, predictor: Predictor) -> dict[str, list[bool]]:
-    marks: dict[str, list[bool]] = {}
-    for words in labels.lists:
-        chosen = predictor.senses(word for word, _ in words)
-        for word, sense in words:
-            if sense:
-                marks.setdefault(word, []).append(chosen.get(word) == sense)
-    return marks
-
-
-def _substitutions(labels: GoldSubstitutions, predictors: Mapping[str, Predictor]) -> Table:
-    methods = {name: predictor.substitutes for name, predictor in predictors.items()}
-    methods["vector similarity"] = next(iter(predictors.values())).nearest_by_vector
-    offers = {name: [offer(case) for case in labels.cases] for name, offer in methods.items()}
-    return reports.substitutions(labels.name, labels.cases, offers)
+def _senses(labels: GoldSenses, predictors: Mapping[str, Predictor]) -> Table:
+    first = next(iter(predictors.values()))
+    methods = {name: predictor.senses for name, predictor in predictors.items()}
+    marks: dict[str, dict[str, list[bool]]] = {}
+    for name, choose in {**methods, "first sense": first.first_senses}.items():
+        marks[name] = {}
+        for words in labels.lists:
+            chosen = choose([word for word, _ in words])
+            for word, sense in words:
+                if sense:
+                    marks[name].setdefault(word, []).append(chosen.get(word) == sense)
+    return reports.gold_senses(labels.name, marks, first.catalogued(marks[name]))

@@ -48,4 +48,20 @@ def mean_by_group(
         for rows in members.values()
         if 0 < labels[rows].sum() < len(rows)
     ]
-    return float(np.mean(values)) if values else None
+    return mean(values)
+
+
+def spearman(first: np.ndarray, second: np.ndarray) -> float | None:
+    """The correlation of their ranks. Ties share a rank, and a constant has no correlation."""
+    ranks = [np.sign(values[:, None] - values).sum(axis=1) for values in (first, second)]
+    return float(np.corrcoef(ranks)[0, 1]) if ranks[0].any() and ranks[1].any() else None
+
+
+def best_accuracy(labels: np.ndarray, scores: np.ndarray) -> float:
+    """The accuracy of a score that is no probability, at the threshold that suits it best."""
+    thresholds = np.append(np.quantile(scores, np.linspace(0, 1, 101)), -np.inf)
+    return float(((scores > thresholds[:, None]) == labels).mean(axis=1).max())
+
+
+def mean(values: Sequence[float] | np.ndarray) -> float | None:
+    return float(np.mean(values)) if len(values) else None

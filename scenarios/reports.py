@@ -8,10 +8,11 @@ import numpy as np
 from ..bln import Network
 from ..knowledge import AT_LOCATION, RELATIONS
 from . import metrics
-from .labels import AFFORDS, Case, Scenario
-from .predicting import Predictions
+from .labels import AFFORDS, Scenario
+from .predictor import Predictions
 
-ALWAYS_NO = "always no"
+ALWAYS_NO, COSINE = "always no", "vector similarity"
+CATALOGUED, UNCATALOGUED = "catalogued", "uncatalogued"
 
 # Tables 2 and 3 of the paper. Its seeds and labels were its own, so these are only a reference.
 PUBLISHED_ACCURACY = {
@@ -38,7 +39,7 @@ def sample_relations(networks: Mapping[str, Network], per_network: int = 4) -> T
         seeds = list(network.senses)
         for seed in seeds[:: -(-len(seeds) // per_network)]:
             row = {"scenario": name, "object": seed}
-            own = network.situation.tables.seeds[seed].name
+            own = network.describe(seed).name
             for relation in RELATIONS:
                 answers = network.rank(relation, seed)
                 likely = [a for a in answers if a.probability > metrics.THRESHOLD and a.name != own]
@@ -93,86 +94,97 @@ def senses_by_scenario(results: Sequence[tuple[Scenario, ByProfile]]) -> Table:
 def gold_facts(results: Sequence[tuple[str, ByProfile]]) -> Table:
     rows = []
     for name, by_profile in results:
-        for relation in sorted({cell.relation for p in by_profile.values() for cell in p.cells}):
-            own = _of_relation(by_profile, relation)
-            metric = f"{'AUC' if relation == AFFORDS else 'mAP'} by {_grouped_by(relation)}"
-            cells = len(next(iter(own.values())).cells)
-            row = {"set": name, "relation": relation, "cells": cells, "metric": metric}
-            row |= {profile: ranking_quality(p) for profile, p in own.items()}
-            for profile, p in own.items():
-                row[f"{profile} accuracy"] = metrics.accuracy(p.labels, p.probabilities)
-            rows.append(row)
-    return Table("Gold facts", rows)
+        first = next(iter(by_profile.values()))
+        relations = np.array([cell.relation for cell in first.cells])
+        parts = [(relation, "all", relations == relation) for relation in sorted(set(relations))]
+        whole = parts[0][0] if len(parts) == 1 else "all"
+        splits = list(by_catalogue(first.catalogued).items())[len(parts) == 1 :]
+        parts += [(whole, objects, chosen) for objects, chosen in splits]
+        for relation, objects, chosen in parts:
+            own = {profile: p.only(chosen) for profile, p in by_profile.items()}
+            rows.append({"set": name, "relation": relation, "objects": objects, **_qualities(own)})
+    return Table("Gold facts, beside term-vector cosine or, if better, ignoring the object", rows)
 
 
-def ranking_quality(predictions: Predictions) -> float | None:
-    """The usual metric for cells of one relation."""
-    relation = predictions.cells[0].relation
-    metric = metrics.area_under_roc if relation == AFFORDS else metrics.average_precision
-    groups = [getattr(cell, _grouped_by(relation)) for cell in predictions.cells]
-    return metrics.mean_by_group(metric, predictions.labels, predictions.probabilities, groups)
+def ranking_quality(
+    predictions: Predictions, metric: metrics.Metric, scores: np.ndarray | None = None
+) -> float | None:
+    """A metric's mean over objects for places, and over concepts for the other relations."""
+    groups = [(c.relation, getattr(c, _grouped_by(c.relation))) for c in predictions.cells]
+    scores = predictions.probabilities if scores is None else scores
+    return metrics.mean_by_group(metric, predictions.labels, scores, groups)
 
 
-def traps(name: str, by_profile: ByProfile) -> Table:
-    kinds = dict.fromkeys(cell.group for p in by_profile.values() for cell in p.cells)
-    rows = []
-    for kind in [*kinds, None]:
-        row: dict[str, Any] = {"kind": "all" if kind is None else kind}
+def facts_by_group(name: str, by_profile: ByProfile) -> Table:
+    first, rows = next(iter(by_profile.values())), []
+    for kind, chosen in by_group([cell.group for cell in first.cells], first.catalogued).items():
+        row: dict[str, Any] = {"kind": kind, "cells": int(chosen.sum())}
         for profile, predictions in by_profile.items():
-            own = _of_kind(predictions, kind)
+            own = predictions.only(chosen)
             accepted = (own.probabilities > metrics.THRESHOLD) & ~own.labels
-            row["cells"] = len(own.cells)
             row[profile] = metrics.accuracy(own.labels, own.probabilities)
             row[f"{profile} false yes"] = int(accepted.sum())
-        rows.append(row)
-    return Table(f"{name}: right at a threshold of 0.5", rows)
+        rows.append({**row, COSINE: metrics.best_accuracy(own.labels, own.cosines)})
+    return Table(f"{name}: right at a threshold of 0.5, and by cosine at its best threshold", rows)
 
 
-def gold_senses(name: str, marks: Mapping[str, Mapping[str, list[bool]]]) -> Table:
+def gold_senses(
+    name: str, marks: Mapping[str, Mapping[str, list[bool]]], catalogued: np.ndarray
+) -> Table:
     """`marks` has, by profile and word, whether the word's sense was right in each list."""
-    rows = [
-        {
-            "profile": profile,
-            "words": len(by_word),
-            "accuracy": float(np.mean([np.mean(own) for own in by_word.values()])),
-        }
-        for profile, by_word in marks.items()
-        if by_word
-    ]
+    rows = []
+    for profile, by_word in marks.items():
+        means = np.array([np.mean(own) for own in by_word.values()])
+        row = {"profile": profile, "words": len(means), "accuracy": metrics.mean(means)}
+        apart = {CATALOGUED: means[catalogued], UNCATALOGUED: means[~catalogued]}
+        rows.append(row | {objects: metrics.mean(own) for objects, own in apart.items()})
     return Table(f"{name}: accuracy of senses, averaged per word", rows)
 
 
-def substitutions(name: str, cases: Sequence[Case], offers: Mapping[str, list[list[str]]]) -> Table:
-    rows = []
-    for method, offered in offers.items():
-        pairs = list(zip(cases, offered, strict=True))
-        rows.append(
-            {
-                "method": method,
-                "cases": len(cases),
-                "right at the top": float(np.mean([is_right(*pair) for pair in pairs])),
-                "wrong offers": sum(
-                    len(set(names) - set(case.acceptable)) for case, names in pairs
-                ),
-            }
-        )
-    return Table(f"{name}: the first offer is acceptable, or there is rightly none", rows)
+def by_catalogue(catalogued: np.ndarray) -> dict[str, np.ndarray]:
+    """Masks for all the items, and for those whose objects have rows and have none, if any."""
+    masks = {"all": catalogued | True, CATALOGUED: catalogued, UNCATALOGUED: ~catalogued}
+    return {name: mask for name, mask in masks.items() if mask.any()}
 
 
-def is_right(case: Case, offered: Sequence[str]) -> bool:
-    return offered[0] in case.acceptable if offered else not case.acceptable
+def by_group(groups: Sequence[str], catalogued: np.ndarray) -> dict[str, np.ndarray]:
+    """Masks for each named group, and then those of `by_catalogue`, with all the items last."""
+    masks = {group: np.array(groups) == group for group in dict.fromkeys(groups) if group}
+    splits = by_catalogue(catalogued)
+    everything = splits.pop("all")
+    return {**masks, **splits, "all": everything}
+
+
+def _qualities(by_profile: ByProfile) -> dict[str, Any]:
+    first = next(iter(by_profile.values()))
+    relations = {cell.relation for cell in first.cells}
+    name, metric = ("mAP", metrics.average_precision)
+    if relations == {AFFORDS}:
+        name, metric = "AUC", metrics.area_under_roc
+
+    def baseline(own: metrics.Metric) -> float | None:
+        found = [ranking_quality(first, own, s) for s in (first.cosines, first.base_rates)]
+        return max((quality for quality in found if quality is not None), default=None)
+
+    grouping = " or ".join(sorted(set(map(_grouped_by, relations))))
+    row: dict[str, Any] = {"cells": len(first.cells), "metric": f"{name} by {grouping}"}
+    row |= {profile: ranking_quality(p, metric) for profile, p in by_profile.items()}
+    row["baseline"] = baseline(metric)
+    for profile, p in by_profile.items():
+        row[f"{profile} AUC"] = ranking_quality(p, metrics.area_under_roc)
+    row["baseline AUC"] = baseline(metrics.area_under_roc)
+    for profile, p in by_profile.items():
+        row[f"{profile} accuracy"] = metrics.accuracy(p.labels, p.probabilities)
+    return row
 
 
 def _of_relation(by_profile: ByProfile, relation: str) -> ByProfile:
-    return {name: p.where(lambda cell: cell.relation == relation) for name, p in by_profile.items()}
+    chosen = np.array([cell.relation == relation for cell in next(iter(by_profile.values())).cells])
+    return {name: predictions.only(chosen) for name, predictions in by_profile.items()}
 
 
 def _grouped_by(relation: str) -> str:
     return "object" if relation == AT_LOCATION else "concept"
-
-
-def _of_kind(predictions: Predictions, kind: str | None) -> Predictions:
-    return predictions.where(lambda cell: kind in (None, cell.group))
 
 
 def _pooled(results: Sequence[tuple[Scenario, ByProfile]]) -> ByProfile:

@@ -1,102 +1,86 @@
 """Print the tables of docs/accuracy.md.
 
-    python tools/cross_validate.py ../shared/data/gold [--ablation | --without FAMILY]
+    python tools/cross_validate.py ../shared/data/gold [--ablation]
 
-Every answer comes through a real network, from coefficients that were fitted without its object.
+Every answer comes through a real network, from scorers of facts that were fitted without its object.
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from examples import CASES, GOLD_FACTS, fact_examples, sense_examples, substitution_examples
-from fit_coefficients import OWN, fit
-from fitting import FOLDS, Examples, fold_of
+from examples import FOLDS, OWN, Fact, examples_of, fold_of, training_facts
+from fit_weights import by_scorer, fit_facts, subset
 
-from situated.bln import Network
 from situated.cli.output import print_rows
-from situated.knowledge import RELATIONS, Pack, Profile
-from situated.knowledge.profiles import default_profile
-from situated.knowledge.scoring.coefficients import AFFINITY, SUBSTITUTE, Coefficients, family_of
+from situated.knowledge import PROFILES, Pack, Scores, Thing
+from situated.knowledge.scoring.source import CatalogueSource
+from situated.knowledge.weights.fitter import Examples, log_odds_of
+from situated.knowledge.weights.scorer import AFFINITY, Scorer, family_of
 from situated.scenarios import BUILT_IN, read_labels
 from situated.scenarios.evaluation import evaluate_with
-from situated.scenarios.labels import Case, GoldFacts, Scenario
-from situated.scenarios.predicting import Predictions, Predictor
+from situated.scenarios.predictor import Predictor
 
 
-class HeldOut(Predictor):
-    """Answers for each object with the coefficients of the fold that left it out."""
+class HeldOut(CatalogueSource):
+    """Answers for each thing with the scorers of the fold that left it out."""
 
-    def __init__(self, pack: Pack, folds: Sequence[Coefficients]) -> None:
-        super().__init__(pack, Profile.named("default"))
-        self._folds = [Predictor(pack, default_profile(coefficients)) for coefficients in folds]
+    def __init__(self, pack: Pack, folds: Sequence[dict[str, Scorer]]) -> None:
+        super().__init__(pack)
+        self._folds = [CatalogueSource(pack, scorers.__getitem__) for scorers in folds]
 
-    def predict(self, labels: Scenario | GoldFacts) -> tuple[Predictions, Network | None]:
-        parts = []
-        for fold, predictor in enumerate(self._folds):
-            predictions, network = predictor.predict(labels)
-            senses = {word: s for word, s in predictions.senses.items() if fold_of(word) == fold}
-            own = predictions.where(lambda cell, fold=fold: fold_of(cell.object) == fold)
-            parts.append(own._replace(senses=senses))
-        return Predictions.joined(parts), network
-
-    def senses(self, words: Iterable[str]) -> dict[str, str]:
-        words = list(words)
-        chosen = [predictor.senses(words) for predictor in self._folds]
-        return {word: chosen[fold_of(word)][word] for word in chosen[0]}
-
-    def substitutes(self, case: Case) -> list[str]:
-        return self._folds[fold_of(case.missing)].substitutes(case)
+    def score(self, things: Sequence[Thing], relation: str, concepts: Sequence[str]) -> Scores:
+        folds = np.array([fold_of(thing) for thing in things], dtype=int)
+        scores = super().score(things, relation, concepts)
+        for fold in np.unique(folds):
+            own = self._folds[fold].score(things, relation, concepts)
+            scores.strengths[folds == fold] = own.strengths[folds == fold]
+            scores.bases[folds == fold] = own.bases[folds == fold]
+        return scores
 
 
-def fit_folds(examples: dict[str, Examples]) -> list[Coefficients]:
-    return [
-        {model: fit(model, own.without(fold)) for model, own in examples.items()}
-        for fold in range(FOLDS)
-    ]
+def fit_without(fold: int, facts: Sequence[Fact], examples: Examples) -> Scorer:
+    rows = np.array([fold_of(fact.thing) != fold for fact in facts])
+    return fit_facts(subset(examples, rows), np.array([fact.set for fact in facts])[rows])
 
 
-def ablation(examples: dict[str, Examples]) -> Iterable[dict[str, object]]:
-    """The rise in held-out log loss, in percent, when a model is refitted without a family."""
+def ablation(facts: Sequence[Fact], examples: Examples) -> Iterator[tuple[str, str]]:
+    """The rise in log loss, in percent, on one fold of our labels, without each family."""
+    tested = np.array([fold_of(fact.thing) == 0 and fact.set == OWN for fact in facts])
 
-    def loss(model: str, family: str | None) -> float:
-        own, total = examples[model], 0.0
-        # Two of the folds keep this to minutes.
-        for fold in range(2):
-            weighing = fit(model, own.without(fold, family))
-            rows = (own.folds == fold) & np.isin(own.sets, [*OWN, *CASES])
-            log_odds = own.without(family=family).log_odds(weighing)[rows]
-            total += np.logaddexp(0, np.where(own.labels[rows], -log_odds, log_odds)).sum()
-        return total
+    def loss(family: str | None) -> float:
+        features = {n: values for n, values in examples.features.items() if family_of(n) != family}
+        own = examples._replace(features=features)
+        if family == AFFINITY:
+            own = own._replace(things=own.things._replace(distinct=0 * own.things.distinct))
+        log_odds = log_odds_of(fit_without(0, facts, own), own)
+        return float((np.logaddexp(0, log_odds) - own.labels * log_odds)[tested].sum())
 
-    models = (*RELATIONS, SUBSTITUTE)
-    whole = {model: loss(model, None) for model in models}
-    families = {model: set(map(family_of, examples[model].signals)) for model in models}
-    for relation in RELATIONS:
-        families[relation].add(family_of(AFFINITY))
-    for family in sorted(set().union(*families.values())):
-        rises = {m: 100 * (loss(m, family) / whole[m] - 1) for m in models if family in families[m]}
-        yield {"without": family, **{m: f"{rises[m]:+.1f}" if m in rises else None for m in models}}
+    whole = loss(None)
+    for family in [AFFINITY, *sorted(set(map(family_of, examples.features)))]:
+        yield family, f"{100 * (loss(family) / whole - 1):+.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", type=Path, help="the folder of public gold sets")
-    parser.add_argument("--ablation", action="store_true", help="print what each signal earns")
-    parser.add_argument("--without", metavar="FAMILY", help="leave one family of signals out")
+    parser.add_argument("--ablation", action="store_true", help="print what each feature earns")
     arguments, pack = parser.parse_args(), Pack.open()
-    examples = sense_examples(arguments.gold, pack) | fact_examples(arguments.gold, pack)
-    examples[SUBSTITUTE] = substitution_examples(pack, Profile.named("default"))
+    facts = by_scorer(training_facts(arguments.gold, pack))
+    data = {name: (own, examples_of(own, pack)) for name, own in facts.items()}
     if arguments.ablation:
-        print_rows(list(ablation(examples)))
+        rises = {name: dict(ablation(*own)) for name, own in data.items()}
+        families = sorted(set().union(*rises.values()))
+        print_rows([{"without": f, **{n: own.get(f) for n, own in rises.items()}} for f in families])
         return
-    gold = [arguments.gold / f"{name}.tsv" for name in ("senses", *GOLD_FACTS)]
-    examples = {model: own.without(family=arguments.without) for model, own in examples.items()}
-    predictors: dict[str, Predictor] = {"default": HeldOut(pack, fit_folds(examples))}
-    if not arguments.without:
-        predictors["paper"] = Predictor(pack, Profile.named("paper"))
-    for table in evaluate_with(map(read_labels, [*BUILT_IN, *gold]), predictors).tables:
+    folds = [{name: fit_without(fold, *own) for name, own in data.items()} for fold in range(FOLDS)]
+    held_out = PROFILES["default"]._replace(source=partial(HeldOut, folds=folds))
+    predictors = {"default": Predictor(pack, held_out), "paper": Predictor(pack, PROFILES["paper"])}
+    sets = map(read_labels, [*BUILT_IN, *sorted(arguments.gold.iterdir())])
+    for table in evaluate_with(sets, predictors).tables:
         print(f"\n{table.title}")
         print_rows(table.rows)
 

@@ -20,7 +20,7 @@ from situated.knowledge.actions.methods import METHODS
 from situated.knowledge.actions.model import AffordanceModel
 from situated.knowledge.actions.pairs import read_pairs, resolve
 from situated.knowledge.actions.patterns import Cluster, all_patterns
-from situated.scenarios.affording import Answers, figures, folds_of, held_out
+from situated.scenarios.affordances import Answers, figures, folds_of, held_out
 
 GOLD = Path(__file__).parents[3] / "shared" / "data" / "gold"
 OBJECTS = ["knife", "apple", "shirt", "house", "guitar", "bus"]
