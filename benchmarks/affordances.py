@@ -1,4 +1,4 @@
-"""Object-action association: counting walks, the pattern signals' cost, and accuracy.
+"""Object-action association: counting walks, the pattern features' cost, and accuracy.
 
     python benchmarks/affordances.py [--data ../shared/data] [--pack DIR] [speed|accuracy]
 
@@ -23,9 +23,9 @@ from situated.knowledge.actions.methods import METHODS
 from situated.knowledge.actions.model import AffordanceModel
 from situated.knowledge.actions.pairs import Resolved, read_pairs, resolve
 from situated.knowledge.actions.patterns import LONGEST, STEPS, all_patterns, count_walks
-from situated.knowledge.actions.signals import pattern_signals
-from situated.knowledge.scoring.coefficients import family_of
-from situated.knowledge.scoring.wording import Concepts
+from situated.knowledge.scoring.patterns import pattern_features
+from situated.knowledge.weights.scorer import family_of
+from situated.knowledge.scoring.phrases import phrase_of
 from situated.scenarios.affordances import Answers, cross_validate, figures, folds_of, held_out, only
 
 OWN_LABELS = Path(__file__).parents[1] / "tools" / "labels" / "affordances.tsv"
@@ -54,20 +54,16 @@ def cold_grid(folder: str | None) -> tuple[float, float, float, int]:
     return cold, seconds_per_call(lambda: count_walks(Graph.of(pack), *nodes)), memory, counts.sum()
 
 
-def cold_signals(folder: str | None) -> tuple[float, float]:
+def cold_features(folder: str | None) -> tuple[float, float]:
     """In a new process that has read the tables which any query reads."""
     pack = Pack.open(folder)
     things = list(dict.fromkeys(resolve(read_pairs(OWN_LABELS), pack).things))[:60]
-    uses = pack.expectations["use"]
-    concepts = Concepts(
-        USED_FOR, [uses.words[at] for at in np.argsort(-uses.mean_probability)[:150]], pack
-    )
-    one = Concepts(USED_FOR, ["cut"], pack)
+    uses = [phrase_of(USED_FOR, use, pack) for use in list(pack.catalogue.uses)[:150]]
     pack.facts.about("knife")
     start = time.process_time()
-    pattern_signals(things[:1], one, pack)
+    pattern_features(things[:1], uses[:1], pack)
     cold = time.process_time() - start
-    return cold, seconds_per_call(lambda: pattern_signals(things, concepts, pack))
+    return cold, seconds_per_call(lambda: pattern_features(things, uses, pack))
 
 
 def in_new_process(work, folder):
@@ -139,9 +135,9 @@ def speed(folders: list[str | None]) -> None:
             enumeration_row,
         ),
         (
-            "Pattern signals for UsedFor",
+            "Pattern features for UsedFor",
             ["First call, with set-up", "60 things by 150 uses"],
-            lambda folder: map(duration, in_new_process(cold_signals, folder)),
+            lambda folder: map(duration, in_new_process(cold_features, folder)),
         ),
     ):
         print_table(title, ["Pack", *header], ([Pack.open(f).name, *row(f)] for f in folders))

@@ -15,7 +15,6 @@ from situated.cli.main import main
 from situated.knowledge import Pack, UnknownWordError
 from situated.knowledge.actions import affordances, fit_affordances
 from situated.knowledge.actions import pairs as pairs_module
-from situated.knowledge.actions.logistic import fit_logistic
 from situated.knowledge.actions.methods import METHODS
 from situated.knowledge.actions.model import AffordanceModel
 from situated.knowledge.actions.pairs import read_pairs, resolve
@@ -105,10 +104,19 @@ def test_an_unknown_word_is_an_error_with_suggestions():
         affordances([("hammmer", "hit")])
 
 
-def test_logistic_fit_finds_the_log_odds_and_keeps_an_unused_prior():
-    design, labels = np.array([[1.0, 0.0]] * 4), np.array([True, True, True, False])
-    weights = fit_logistic(design, labels, np.array([0.0, 2.0]), np.array([0.0, 1.0]))
-    assert weights == pytest.approx([np.log(3 / 1), 2.0], abs=1e-3)
+def test_what_a_thing_is_made_for_can_be_done_with_it():
+    pairs = [("frying pan", "saute"), ("whisk", "beat eggs"), ("mop", "clean"), ("sock", "saute")]
+    *made_for, other = affordances(pairs)
+    assert min(made_for) > 0.7 and other < 0.3
+
+
+def test_a_model_of_format_1_keeps_what_it_was_taught():
+    # Version 0.1 fitted it to the opposite of LABELLED's answers for "lift".
+    model = AffordanceModel.open(Path(__file__).parent / "format_1.json")
+    pairs = [(name, "lift") for name in OBJECTS]
+    assert [p < 0.5 for p in affordances(pairs, model=model)] == [n in TRUE["lift"] for n in OBJECTS]
+    wear, eat = affordances([("coat", "wear"), ("coat", "eat")], model=model)
+    assert wear > 0.5 > eat
 
 
 def test_fitting_follows_the_users_labels_and_survives_saving(tmp_path):

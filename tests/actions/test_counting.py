@@ -13,8 +13,8 @@ from situated.knowledge import USED_FOR, likeliest_thing
 from situated.knowledge.actions.baselines import connecting_paths
 from situated.knowledge.actions.graph import Graph
 from situated.knowledge.actions.patterns import Cluster, all_patterns, count_walks
-from situated.knowledge.actions.signals import pattern_path, pattern_signals
-from situated.knowledge.scoring.wording import Concepts
+from situated.knowledge.scoring.patterns import pattern_features, pattern_path
+from situated.knowledge.scoring.phrases import phrase_of
 
 KEPT = ["knife", "sofa", "couch", "apple", "spoon", "kitchen", "river", "violin", "fold", "cut"]
 PRUNED = ["sew", "shiny", "spread jam"]
@@ -87,9 +87,9 @@ def test_each_example_is_a_walk_of_the_pruned_graph(pack, steps):
     assert len(every.findings(likeliest_thing("knife", pack), "sew", pack)) == 5
 
 
-def signals_of(pack, names, uses):
+def features_of(pack, names, uses):
     things = [likeliest_thing(name, pack) for name in names]
-    return pattern_signals(things, Concepts(USED_FOR, uses, pack), pack)
+    return pattern_features(things, [phrase_of(USED_FOR, use, pack) for use in uses], pack)
 
 
 @pytest.fixture(scope="module")
@@ -110,8 +110,8 @@ def kitchen(pack_of):
 
 def test_by_and_on_are_kept_apart(kitchen):
     names = ["knife", "cleaver", "dagger", "tomato", "spoon", "fork"]
-    signals = signals_of(kitchen, names, ["cut"])
-    having = {name: [names[at] for at in np.flatnonzero(v)] for name, v in signals.items()}
+    features = features_of(kitchen, names, ["cut"])
+    having = {name: [names[at] for at in np.flatnonzero(v)] for name, v in features.items()}
     assert having["patterns.by"] == ["knife", "cleaver"]
     assert having["patterns.by_peers"] == ["knife", "dagger"]
     assert having["patterns.on"] == ["tomato"]
@@ -119,22 +119,22 @@ def test_by_and_on_are_kept_apart(kitchen):
 
 def test_a_walk_is_divided_by_the_roots_of_its_degrees(kitchen):
     # The knife has two uses, and two things are for stabbing.
-    signal = signals_of(kitchen, ["knife"], ["stab"])["patterns.by"]
-    assert signal.item() == pytest.approx(math.log1p(1 / math.sqrt(2 * 2) / 1e-3))
+    feature = features_of(kitchen, ["knife"], ["stab"])["patterns.by"]
+    assert feature.item() == pytest.approx(math.log1p(1 / math.sqrt(2 * 2) / 1e-3))
 
 
 def test_paths_are_in_words_and_meet_inflections(kitchen):
-    wording = Concepts(USED_FOR, ["throw"], kitchen).wordings[0]
+    phrase = phrase_of(USED_FOR, "throw", kitchen)
     ball, knife = likeliest_thing("ball", kitchen), likeliest_thing("knife", kitchen)
-    assert pattern_path(ball, wording, kitchen) == "ball -ReceivesAction-> thrown far"
-    assert pattern_path(knife, wording, kitchen) is None
+    assert pattern_path(ball, phrase, kitchen) == "ball -ReceivesAction-> thrown far"
+    assert pattern_path(knife, phrase, kitchen) is None
 
 
-def test_a_signal_depends_on_its_own_cell_only(pack):
+def test_a_feature_depends_on_its_own_cell_only(pack):
     names, uses = [*KEPT[:7], "zebra"], ["cut", "fold", "sew", "spread", "yodel"]
-    together = signals_of(pack, names, uses)
+    together = features_of(pack, names, uses)
     assert all(values.any() for values in together.values())
     for row, name in enumerate(names):
         for column, use in enumerate(uses):
-            for signal, alone in signals_of(pack, [name], [use]).items():
-                assert alone.item() == pytest.approx(together[signal][row, column])
+            for feature, alone in features_of(pack, [name], [use]).items():
+                assert alone.item() == pytest.approx(together[feature][row, column])
