@@ -24,9 +24,16 @@ from situated.knowledge.actions.model import AffordanceModel
 from situated.knowledge.actions.pairs import Resolved, read_pairs, resolve
 from situated.knowledge.actions.patterns import LONGEST, STEPS, all_patterns, count_walks
 from situated.knowledge.scoring.patterns import pattern_features
-from situated.knowledge.weights.scorer import family_of
 from situated.knowledge.scoring.phrases import phrase_of
-from situated.scenarios.affordances import Answers, cross_validate, figures, folds_of, held_out, only
+from situated.knowledge.weights.scorer import family_of
+from situated.scenarios.affordances import (
+    Answers,
+    cross_validate,
+    figures,
+    folds_of,
+    held_out,
+    only,
+)
 
 OWN_LABELS = Path(__file__).parents[1] / "tools" / "labels" / "affordances.tsv"
 GOLD = ("zhu", "text2afford")

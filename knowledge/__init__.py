@@ -34,13 +34,10 @@ from .lexicon.words import UnknownWordError, plain_name
 from .pack.pack import Pack
 from .pack.spelling import constant, squeezed
 from .profiles import PROFILES, Profile
-from .scoring.coefficients import Signals, logistic, logit
-from .scoring.household import household_shortlist
-from .scoring.natures import is_other_building, touches_the_body
-from .scoring.objections import objection
-from .scoring.resemblance import resemblance_signals
+from .scoring.listings import listed, places_implied
+from .scoring.neighbours import entry_of
 from .scoring.scores import Basis, Scores, Support
-from .scoring.wording import negated
+from .weights.scorer import logistic, logit
 
 __all__ = [
     "AT_LOCATION",
@@ -56,7 +53,6 @@ __all__ = [
     "Profile",
     "Scores",
     "SenseChoice",
-    "Signals",
     "Support",
     "Thing",
     "UnknownWordError",
@@ -71,28 +67,25 @@ __all__ = [
     "current_thing",
     "detected_thing",
     "disambiguate",
+    "entry_of",
     "fit_affordances",
-    "household_shortlist",
     "is_general",
-    "is_other_building",
     "is_under",
     "kinds_above",
     "kinds_of",
     "likeliest_thing",
     "list_of_names",
+    "listed",
     "logistic",
     "logit",
-    "negated",
-    "objection",
+    "places_implied",
     "places_named_within",
     "plain_name",
     "read_name",
     "read_thing",
     "relation_named",
-    "resemblance_signals",
     "squeezed",
     "things_under",
-    "touches_the_body",
     "trait_named",
     "uninflected_words",
     "without_near_duplicates",

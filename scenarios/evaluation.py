@@ -27,7 +27,7 @@ _CSV_COLUMNS = ("set", "profile", "relation", "object", "concept", "label", "pro
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`unknown_words` gives the reason for each word or question that was refused, and so scored 0."""
+    """`unknown_words` says why each word or question was refused, and so scored 0."""
 
     tables: list[Table]
     unknown_words: dict[str, str]
@@ -43,7 +43,9 @@ class Evaluation:
             (name, profile, *cell[:3], int(cell.label), round(float(probability), 4), basis)
             for name, by_profile in self.predictions
             for profile, own in by_profile.items()
-            for cell, probability, basis in zip(own.cells, own.probabilities, own.bases, strict=True)
+            for cell, probability, basis in zip(
+                own.cells, own.probabilities, own.bases, strict=True
+            )
         )
         write_csv(path, _CSV_COLUMNS, rows)
 

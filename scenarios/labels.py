@@ -194,7 +194,10 @@ def _searches(rows: list[Row], path: Path) -> GoldSearches:
     counts: dict[str, dict[str, float]] = {}
     for row in rows:
         if (count := _number(row, "count")) > 0:
-            own, place = counts.setdefault(row.cells["object"].lower(), {}), row.cells["place"].lower()
+            own, place = (
+                counts.setdefault(row.cells["object"].lower(), {}),
+                row.cells["place"].lower(),
+            )
             own[place] = own.get(place, 0.0) + count
     if not counts:
         raise FileError(f"{path} has no count above 0")

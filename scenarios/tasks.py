@@ -48,7 +48,9 @@ def offers_for(case: Case, predictor: Predictor, **options: float) -> dict[str, 
     """Each offer's probability, the best first."""
     with predictor.noting_refusal(case.missing):
         among = predictor.readable(case.available)
-        offers = _network_for(case, predictor).substitutes(case.missing, case.purpose, among, **options)
+        offers = _network_for(case, predictor).substitutes(
+            case.missing, case.purpose, among, **options
+        )
         return {offer.name: offer.probability for offer in offers}
     return {}
 
@@ -110,10 +112,14 @@ def _swaps(labels: GoldSwaps, predictors: Predictors, first: Predictor) -> Table
     }
     scores[COSINE] = (first.vectors(missing) * first.vectors(others)).sum(axis=1)
     rows = []
-    for objects, chosen in by_catalogue(first.catalogued(missing) & first.catalogued(others)).items():
+    for objects, chosen in by_catalogue(
+        first.catalogued(missing) & first.catalogued(others)
+    ).items():
         truth = np.array(truths)[chosen]
         for method, own in scores.items():
-            area = metrics.mean_by_group(metrics.area_under_roc, truth, own[chosen], [0] * len(truth))
+            area = metrics.mean_by_group(
+                metrics.area_under_roc, truth, own[chosen], [0] * len(truth)
+            )
             accuracy = metrics.best_accuracy if method == COSINE else metrics.accuracy
             row = {"objects": objects, "method": method, "pairs": len(truth)}
             rows.append({**row, "AUC": area, "accuracy": accuracy(truth, own[chosen])})
@@ -182,7 +188,9 @@ def _tidyings(labels: GoldTidyings, predictors: Predictors, first: Predictor) ->
         for _, seen, own in labels.tidyings
         for name, _ in own
     ]
-    marks = {method: np.array(own) == [place for _, place in unseen] for method, own in chosen.items()}
+    marks = {
+        method: np.array(own) == [place for _, place in unseen] for method, own in chosen.items()
+    }
     rows = _means(marks, first.catalogued(name for name, _ in unseen))
     return Table(f"{labels.name}: unseen objects put where their owner would", rows)
 

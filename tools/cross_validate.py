@@ -2,12 +2,11 @@
 
     python tools/cross_validate.py ../shared/data/gold [--ablation]
 
-Every answer comes through a real network, from scorers of facts that were fitted without its object.
+Every answer comes through a real network, from scorers that were fitted without its object.
 """
 
 import argparse
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -74,7 +73,9 @@ def main() -> None:
     if arguments.ablation:
         rises = {name: dict(ablation(*own)) for name, own in data.items()}
         families = sorted(set().union(*rises.values()))
-        print_rows([{"without": f, **{n: own.get(f) for n, own in rises.items()}} for f in families])
+        print_rows(
+            [{"without": f, **{n: own.get(f) for n, own in rises.items()}} for f in families]
+        )
         return
     folds = [{name: fit_without(fold, *own) for name, own in data.items()} for fold in range(FOLDS)]
     held_out = PROFILES["default"]._replace(source=partial(HeldOut, folds=folds))

@@ -117,7 +117,9 @@ def _asked(cell: Cell, thing: Thing, pack: Pack) -> Iterable[Fact]:
         kind = _described(cell.concept, None, pack)
         if not kind or is_under(thing, kind.thing, pack):
             return []
-    return [Fact(cell.relation, thing, concept_named(cell.relation, cell.concept, pack), cell.label)]
+    return [
+        Fact(cell.relation, thing, concept_named(cell.relation, cell.concept, pack), cell.label)
+    ]
 
 
 @cache

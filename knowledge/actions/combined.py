@@ -137,6 +137,10 @@ class Combination:
         if not fits or not measures.keys() >= set(scorer.features):
             raise InputError("the model was fitted to other features or term vectors: fit it again")
         features = {name: measures[name] for name in scorer.features}
-        traits = np.pad(scorer.standardised(features)[:, is_trait], ((0, 0), (0, 1)), constant_values=1)
+        traits = np.pad(
+            scorer.standardised(features)[:, is_trait], ((0, 0), (0, 1)), constant_values=1
+        )
         rows = np.arange(len(meanings))
-        return Examples(features, 0 * rows, things=Vectors(traits, rows), concepts=Vectors(meanings, rows))
+        return Examples(
+            features, 0 * rows, things=Vectors(traits, rows), concepts=Vectors(meanings, rows)
+        )

@@ -9,12 +9,12 @@ import numpy as np
 from ...common.errors import InputError
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
+from ..scoring.walks import Finding
 from .baselines import common_nodes, connecting_paths, wu_palmer
 from .combined import Combination, combined_features
 from .link_predictor import receives_action
 from .pairs import Measure, Measures
 from .patterns import Cluster, f1_of_each, patterns_found
-from ..scoring.walks import Finding
 
 COMBINED, PATTERNS, EMBEDDING = "combined", "patterns", "embedding"
 PAPER_TOP_K = (1, 3, 5)

@@ -11,12 +11,12 @@ from ...common.errors import FileError, InputError
 from ...common.files import PathLike, atomic_write, read_text
 from ..lexicon.concepts import relation_named
 from ..pack.pack import Pack
+from ..scoring.walks import Finding
 from ..weights.scorer import FOLDER
 from .combined import Combination
 from .methods import COMBINED, EMBEDDING, METHODS, Judge, TopK, method_named
 from .pairs import Measures, Resolved, measure_pairs, resolve_all
 from .patterns import PATTERN_RELATIONS, Cluster
-from ..scoring.walks import Finding
 
 FILE = FOLDER / "actions.json"
 FORMAT, VERSION = "situated-affordances", 2
@@ -140,7 +140,9 @@ def _read(path: PathLike) -> dict[str, AffordanceModel]:
         version, methods = document["version"], document["methods"]
         if document["format"] != FORMAT or version not in (1, VERSION) or not methods:
             raise ValueError("another format")
-        models = {name: AffordanceModel(name, _judge(name, methods[name], version)) for name in methods}
+        models = {
+            name: AffordanceModel(name, _judge(name, methods[name], version)) for name in methods
+        }
         # The threshold in a file passes the same check as a caller's.
         return {name: m.adjusted(threshold=m.judge.threshold) for name, m in models.items()}
     except (

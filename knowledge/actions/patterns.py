@@ -10,10 +10,19 @@ import numpy as np
 
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
-from ..scoring.edges import CAPABLE_OF, RECEIVES_ACTION, RELATED, SYNONYM, USED_FOR, Edges, Pattern, Step
+from ..scoring.edges import (
+    CAPABLE_OF,
+    RECEIVES_ACTION,
+    RELATED,
+    SYNONYM,
+    USED_FOR,
+    Edges,
+    Pattern,
+    Step,
+)
+from ..scoring.walks import Finding, halves, heaviest_path
 from .graph import Graph, Nodes
 from .pairs import Measures
-from ..scoring.walks import Finding, halves, heaviest_path
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -168,7 +168,7 @@ class Descriptions:
 
     @cached_property
     def _terms(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """The distinct terms' vectors; then each mention's term and weight, and the columns' starts."""
+        """The distinct terms' vectors, each mention's term and weight, and the columns' starts."""
         # Each column starts with a term of weight 0, so that none is empty.
         row_of = {(IS_A, "food"): 0}
         rows: list[int] = []
@@ -186,7 +186,7 @@ class Descriptions:
 
 
 class _Same:
-    """A key that is equal only for the very same tuple, which spares hashing thousands of things."""
+    """A key that is equal only for the very same tuple, and spares hashing all its things."""
 
     def __init__(self, things: tuple[Thing, ...]) -> None:
         self.things = things

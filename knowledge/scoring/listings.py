@@ -12,14 +12,15 @@ from ..catalogue.rows import Shares
 from ..catalogue.table import Table
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 
-# Where a thing belongs in some state, it is sometimes found.
-_IN_SOME_STATE = 0.6
+# Where a thing belongs in some state, it is sometimes found; less so if that state ends it.
+_IN_SOME_STATE, _IN_FINAL_STATE = 0.6, {"broken": 0.15, "spoilt": 0.3}
 # What a thing does on the side says less of the broad uses above that.
 _SIDELINE = 0.8
 # A later term of a cell, or one further up, is a little less sure, which also settles ties.
 _STEP = 0.995
 # A hospital has a bathroom too, but few of a bathroom's things.
 _OTHER_ENVIRONMENT = 0.4
+_WORTH_QUOTING = 0.2
 
 
 def table_of(relation: str, catalogue: Catalogue) -> Table:
@@ -49,7 +50,7 @@ def listing_facts(entry: Entry, relation: str, concept: str, catalogue: Catalogu
     found = [
         (probability * implied[concept], f"catalogue: {entry.name} {column}: {term}")
         for column, term, probability, implied in _terms(entry, relation, catalogue)
-        if concept in implied
+        if probability * implied.get(concept, 0.0) >= _WORTH_QUOTING
     ]
     return [text for _, text in sorted(found, reverse=True)]
 
@@ -74,7 +75,7 @@ def places_implied(place: str, catalogue: Catalogue) -> Shares:
 def _terms(
     entry: Entry, relation: str, catalogue: Catalogue
 ) -> Iterator[tuple[str, str, float, Shares]]:
-    """Each term of a row: its column in words, its probability, and the concepts that it implies."""
+    """Each term of a row: its column in words, its probability, and the concepts it implies."""
     if relation == IS_A:
         for kind in entry.kinds:
             yield "is a kind of", kind, 1.0, dict.fromkeys(catalogue.kinds_above(kind), 1.0)
@@ -86,10 +87,16 @@ def _terms(
     else:
         columns = [("is kept at", entry.kept, 1.0), ("is left at", entry.left, 1.0)]
         for state, places in entry.places_if.items():
-            columns.append((f"belongs, if {state}, at", places, _IN_SOME_STATE))
+            share = _IN_FINAL_STATE.get(state, _IN_SOME_STATE)
+            columns.append((f"belongs, if {state}, at", places, share))
         for column, places, share in columns:
             for at, (place, probability) in enumerate(places.items()):
-                yield column, place, probability * share * _STEP**at, places_implied(place, catalogue)
+                yield (
+                    column,
+                    place,
+                    probability * share * _STEP**at,
+                    places_implied(place, catalogue),
+                )
 
 
 @lru_cache(maxsize=8192)
@@ -110,10 +117,12 @@ def _properties_of_materials(materials: Shares, catalogue: Catalogue) -> Shares:
 
 def _property_facts(entry: Entry, name: str, catalogue: Catalogue) -> list[str]:
     if name in entry.properties:
-        return [f"catalogue: {entry.name} is {_how_often(entry.properties[name])}{name}"]
+        return [
+            f"catalogue: {entry.name} {_how_often(entry.properties[name])}has the property: {name}"
+        ]
     return [
         f"catalogue: {entry.name} is {_how_often(share)}made of {material}, "
-        f"which is {_how_often(probability)}{name}"
+        f"which {_how_often(probability)}has the property: {name}"
         for material, share in entry.materials.items()
         if (probability := catalogue.materials[material].properties.get(name))
     ]
@@ -122,4 +131,4 @@ def _property_facts(entry: Entry, name: str, catalogue: Catalogue) -> list[str]:
 def _how_often(probability: float) -> str:
     if probability > 0.5:
         return "" if probability >= 0.9 else "often "
-    return "sometimes " if probability > 0.1 else "not "
+    return "sometimes " if probability > 0.1 else "seldom "

@@ -59,7 +59,9 @@ def neighbours_of(thing: Thing, pack: Pack) -> Neighbours:
         # A row that has its very name is another sense of the word.
         if names[at] not in (thing.entry, thing.name):
             sense = catalogued_thing(names[at], pack).synset
-            scored.append((cosines[at] + _KINSHIP * wordnet.wu_palmer(sense, thing.synset), names[at]))
+            scored.append(
+                (cosines[at] + _KINSHIP * wordnet.wu_palmer(sense, thing.synset), names[at])
+            )
     best = sorted(scored, reverse=True)[:_NEIGHBOURS]
     weights = [math.exp(_SHARPNESS * (score - best[0][0])) for score, _ in best]
     head = [(rows[thing.entry], _HEAD_SHARE)] if thing.entry else []

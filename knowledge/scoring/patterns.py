@@ -13,9 +13,9 @@ import numpy as np
 
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
+from ..weights.scorer import Features
 from .edges import RECEIVES_ACTION, RELATED, USED_FOR, Pattern, edges_of
 from .nodes import nodes_of_action, nodes_of_thing
-from ..weights.scorer import Features
 from .phrases import Phrase
 from .walks import Finding, Walks, followed, halves, heaviest_path, total_weights
 

@@ -61,4 +61,6 @@ def phrase_of(relation: str, name: str, pack: Pack) -> Phrase:
         beside = max(rooms)[1] if rooms and max(rooms)[0] >= _FIRM_HOLDER else ""
     elif relation != IS_A:
         beside = table.find(rest) or ""
-    return Phrase(name, key, vectors, broader, beside, name in table, bool(rest), is_narrow, inner_cm)
+    return Phrase(
+        name, key, vectors, broader, beside, name in table, bool(rest), is_narrow, inner_cm
+    )

@@ -25,10 +25,15 @@ class Basis(IntEnum):
 
 
 class Support(NamedTuple):
-    """The source facts behind one strength, and what each signal added to its log odds."""
+    """The source facts behind one strength, and each family of features' log odds."""
 
     facts: tuple[str, ...] = ()
-    signals: tuple[tuple[str, float], ...] = ()
+    features: tuple[tuple[str, float], ...] = ()
+
+    @property
+    def signals(self) -> tuple[tuple[str, float], ...]:
+        """An earlier name for `features`."""
+        return self.features
 
 
 class Scores(NamedTuple):

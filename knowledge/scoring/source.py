@@ -32,7 +32,7 @@ _FIRM = 0.45
 _MOST_IF_UNSAFE = 0.1
 # Between these, a guess with no fact behind it is about the base rate: it says "unknown".
 _GUESS_NO, _GUESS_YES = 0.03, 0.25
-# The weight at which a user's fact is as likely as not. The catalogue's word takes more to overrule.
+# The weight at which a user's fact is as likely as not. It takes more to overrule a row.
 _EVEN_WEIGHT, _EVEN_WEIGHT_IF_CATALOGUED = 0.8, 5.0
 _FEATURES_SHOWN, _NOTABLE_SHARE = 3, 0.5
 
@@ -78,7 +78,7 @@ class CatalogueSource:
             if is_settled[row, column]:
                 entry, concept = described.each[row].entry, concepts[column]
                 facts = listing_facts(entry, relation, concept, pack.catalogue)
-                facts = facts or [f"catalogue: {entry.name} is not listed as {concept}"]
+                facts = facts or [f"catalogue: {entry.name} does not list: {concept}"]
                 return Support(tuple(facts[:MOST_FACTS]))
             return self._support_of_guess(things[row], relation, concepts[column])
 
@@ -92,7 +92,9 @@ class CatalogueSource:
         phrases = [phrase_of(relation, concept, self._pack) for concept in concepts]
         features = features_of(things, relation, phrases)
         along = product(concept_vectors(phrases), scorer.concept_axes)
-        strengths = logistic(scorer.log_odds(features) + product(things.along_axes(scorer), along.T))
+        strengths = logistic(
+            scorer.log_odds(features) + product(things.along_axes(scorer), along.T)
+        )
 
         cautions = [_caution(relation, concept, self._pack) for concept in concepts]
         for column, caution in enumerate(cautions):
@@ -102,7 +104,10 @@ class CatalogueSource:
                 strengths[~np.array(things.remembered(is_food)), column] *= _MOST_IF_UNSAFE
 
         # That nobody mentions a danger is no sign of safety.
-        is_deniable = [phrase.vectors[0].any() and not c.is_risk for phrase, c in zip(phrases, cautions, strict=True)]
+        is_deniable = [
+            phrase.vectors[0].any() and not c.is_risk
+            for phrase, c in zip(phrases, cautions, strict=True)
+        ]
         is_plausible = strengths >= _GUESS_YES
         is_guessed = is_plausible | ((strengths <= _GUESS_NO) & is_deniable)
         bases = np.where(is_guessed, _SIMILARITY, _NOTHING)
@@ -128,10 +133,14 @@ class CatalogueSource:
             facts = own_facts(thing, relation, self._pack)
             for concept in facts.keys() & column_of.keys():
                 cell, weight = (row, column_of[concept]), facts[concept].weight
-                is_known = thing.is_catalogued and phrase_of(relation, concept, self._pack).is_declared
+                is_known = (
+                    thing.is_catalogued and phrase_of(relation, concept, self._pack).is_declared
+                )
                 even = _EVEN_WEIGHT_IF_CATALOGUED if is_known else _EVEN_WEIGHT
                 doubt = 0.01 + 0.99 * 0.5 ** (abs(weight) / even)
-                bound = max(strengths[cell], 1 - doubt) if weight > 0 else min(strengths[cell], doubt)
+                bound = (
+                    max(strengths[cell], 1 - doubt) if weight > 0 else min(strengths[cell], doubt)
+                )
                 if doubt < 0.5 and bound != strengths[cell]:
                     strengths[cell], bases[cell] = bound, _STATED
                     overruled[cell] = str(facts[concept])
@@ -140,14 +149,18 @@ class CatalogueSource:
     def _support_of_guess(self, thing: Thing, relation: str, concept: str) -> Support:
         pack, scorer = self._pack, self._scorer_named(SCORER_NAMES[relation])
         described, phrase = Descriptions([thing], pack), phrase_of(relation, concept, pack)
-        shares = scorer.shares(scorer.standardised(features_of(described, relation, [phrase]))[0, 0])
+        shares = scorer.shares(
+            scorer.standardised(features_of(described, relation, [phrase]))[0, 0]
+        )
         along = concept_vectors([phrase])[0] @ scorer.concept_axes
         shares[AFFINITY] = float(described.along_axes(scorer)[0] @ along)
         facts = _row_facts(described.each[0], relation, concept, pack)
         facts += stated_facts(thing, relation, concept, pack)
         if not facts and not thing.is_catalogued and shares.get("patterns", 0) >= _NOTABLE_SHARE:
             facts = [path] if (path := pattern_path(thing, phrase, pack)) else []
-        ranked = sorted(shares.keys() - {"prior"}, key=lambda family: (-abs(shares[family]), family))
+        ranked = sorted(
+            shares.keys() - {"prior"}, key=lambda family: (-abs(shares[family]), family)
+        )
         shown = tuple((family, round(shares[family], 2)) for family in ranked[:_FEATURES_SHOWN])
         return Support(tuple(facts[:MOST_FACTS]), shown)
 
@@ -159,7 +172,7 @@ def settled_by_rows(
     strengths = looked_up(things.listed(relation), concepts)
     if relation == HAS_PROPERTY:
         is_closed = [_caution(relation, concept, things.pack).is_closed for concept in concepts]
-        is_settled = (strengths > 0) | is_closed
+        is_settled = (strengths > 0) | np.array(is_closed, dtype=bool)
     else:
         is_settled = strengths >= _FIRM
     return np.maximum(strengths, UNLISTED), is_settled & things.is_catalogued[:, None]

@@ -114,7 +114,9 @@ def test_a_model_of_format_1_keeps_what_it_was_taught():
     # Version 0.1 fitted it to the opposite of LABELLED's answers for "lift".
     model = AffordanceModel.open(Path(__file__).parent / "format_1.json")
     pairs = [(name, "lift") for name in OBJECTS]
-    assert [p < 0.5 for p in affordances(pairs, model=model)] == [n in TRUE["lift"] for n in OBJECTS]
+    assert [p < 0.5 for p in affordances(pairs, model=model)] == [
+        n in TRUE["lift"] for n in OBJECTS
+    ]
     wear, eat = affordances([("coat", "wear"), ("coat", "eat")], model=model)
     assert wear > 0.5 > eat
 

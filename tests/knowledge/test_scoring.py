@@ -172,7 +172,9 @@ def test_a_kitchen_pan_has_none_of_a_chimpanzees_kinds(profile):
 
 def test_no_vulgarity_is_quoted():
     uses = PACK.facts.about("toilet paper", ["UsedFor"])
-    verbs = sorted({fact.end.split()[0] for fact in uses if is_vulgar(fact.end)} & {"wipe", "clean"})
+    verbs = sorted(
+        {fact.end.split()[0] for fact in uses if is_vulgar(fact.end)} & {"wipe", "clean"}
+    )
     found = SOURCE.score([without_row("toilet_tissue.n.01")], "UsedFor", verbs)
     quoted = [fact for at in range(len(verbs)) for fact in found.support(0, at).facts]
     assert quoted and not any(map(is_vulgar, quoted))
@@ -187,7 +189,9 @@ def test_training_has_no_cell_of_a_test_file(monkeypatch):
     monkeypatch.setattr(sys, "path", [str(Path(__file__).parents[2] / "tools"), *sys.path])
     from examples import training_facts
 
-    trained = {(f.relation, f.thing.entry or f.thing.name, f.concept) for f in training_facts(None, PACK)}
+    trained = {
+        (f.relation, f.thing.entry or f.thing.name, f.concept) for f in training_facts(None, PACK)
+    }
     cells = [cell for name in BUILT_IN for cell in getattr(read_labels(name), "cells", ())]
     tested = {
         (relation, thing(name).entry, concept_named(relation, concept, PACK))
