@@ -1,60 +1,43 @@
 """Networks made for one question, from the words that it holds."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from ..common.errors import InputError
-from ..knowledge import (
-    AT_LOCATION,
-    IS_A,
-    USED_FOR,
-    Pack,
-    Profile,
-    Thing,
-    concept_named,
-    household_shortlist,
-    is_under,
-    likeliest_thing,
-    list_of_names,
-    read_name,
-)
-from .asking.questions import WILDCARD, parts_of
+from ..knowledge import IS_A, Described, Pack, Profile, detected_thing, list_of_names
+from .io.detections import detections_from
 from .network import Network, build, build_from_things
-from .state.experience import BELONGS_AT
-from .tasks.detector_labels import detector_name
-from .tasks.scenes import read_hypotheses
-from .template import Literal, parse_query
+from .query.inquiry import Inquiry
+from .query.names import thing_named
+from .query.questions import WILDCARD, Claim, Question, kinds_given, parts_of, read_claims
+from .tasks.household import household_things_for
+from .template import parse_query
+
+_KINDS_TO_SUIT_A_QUERY = 12
 
 
-def network_for_query(
-    text: str, environment: str | None = None, *, for_answer_only: bool = False, **knowledge: Any
-) -> Network:
+def network_for_query(text: str, environment: str | None = None, **knowledge: Any) -> Network:
     """The seeds are the kinds that a query gives its objects. `knowledge` is as for `build`.
 
-    If it leaves an object's kind open, household things that suit the query are seeds too.
-    `for_answer_only` saves time by leaving out the attributes that cannot change the answer.
+    An object with no given kind may be any catalogued thing.
     """
     query = parse_query(text)
-    pack = Pack.open(knowledge.get("pack"))
     parts = [parts_of(literal) for literal in query.evidence]
-    given: dict[str, list[str]] = {}
-    for relation, name, concept, value in parts:
-        if relation == IS_A and value and concept != WILDCARD:
-            given.setdefault(name, []).append(concept)
-    words = [max(kinds, key=lambda word: _depth(word, pack)) for kinds in given.values()]
-    literals = [*query.targets, *query.evidence]
-    open_ended = [literal for literal in literals if parts_of(literal)[1] not in given]
-    if not open_ended:
-        if for_answer_only and WILDCARD not in [parts_of(literal)[2] for literal in literals]:
-            profile = Profile.named(knowledge.get("profile", "default"))
-            knowledge["profile"] = profile._replace(lists_attributes=False)
-        return build(words, environment, **knowledge)
-
-    words += [c for r, _, c, _ in map(parts_of, open_ended) if r == IS_A and c != WILDCARD]
-    clues = _clues([literal for literal in query.evidence if literal in open_ended], pack)
-    things = household_shortlist(clues, pack)
-    return _with_household(words, things, environment, pack, knowledge)
+    given = [
+        (name, word)
+        for relation, name, word, value in parts
+        if relation == IS_A and value and word != WILDCARD
+    ]
+    empty = _from_things({}, environment, {**knowledge, "profile": "default"})
+    words: dict[str, str] = {}
+    for claim in read_claims(empty.situation, query.evidence) if len(given) > 1 else ():
+        if (claim.object, claim.name) in given:
+            words.setdefault(claim.object, claim.name)
+    seeds = list((words or dict(given)).values())
+    if Profile.named(knowledge.get("profile", "default")).uses_catalogue:
+        return build(seeds, environment, **knowledge) if seeds else empty
+    return build([*seeds, *_suiting(empty, text)], environment, **knowledge)
 
 
 def network_for_substitution(
@@ -64,60 +47,60 @@ def network_for_substitution(
     environment: str | None = None,
     **knowledge: Any,
 ) -> Network:
-    """Without `among`, the seeds are the household things most like `missing`."""
+    """Without `among`, the seeds are the things that a home is likeliest to have for the job."""
     if among is not None:
         return build([missing, *list_of_names(among)], environment, **knowledge)
-    pack = Pack.open(knowledge.get("pack"))
-    uses = [] if purpose is None else [(USED_FOR, concept_named(USED_FOR, purpose, pack))]
-    wanted = likeliest_thing(missing, pack)
-    # Neither "footwear" nor "a riding boot" is any help to someone who has no boots.
-    things = [
-        thing
-        for thing in household_shortlist(uses, pack, like=wanted)
-        if not is_under(wanted, thing, pack) and not is_under(thing, wanted, pack)
-    ]
-    return _with_household([missing], things, environment or "house", pack, knowledge)
+    environment = environment or "house"
+    situation = build([missing], environment, pack=knowledge.get("pack")).situation
+    wanted = thing_named(situation, missing)
+    things = household_things_for(situation, wanted.thing, purpose)
+    if not Profile.named(knowledge.get("profile", "default")).uses_catalogue:
+        return build([missing, *(thing.sense for thing in things)], environment, **knowledge)
+    seeds = {thing.name: Described(thing, (), ()) for thing in things} | {missing: wanted}
+    return _from_things(seeds, environment, knowledge)
 
 
 def network_for_scene(
-    detections: Iterable[Mapping[str, Any]], environment: str | None = None, **knowledge: Any
+    detections: Any, environment: str | None = None, classes: Any = None, **knowledge: Any
 ) -> Network:
     """The seeds are the detections' labels, as far as they can be read."""
-    pack = Pack.open(knowledge.get("pack"))
+    pack, profile = (
+        Pack.open(knowledge.get("pack")),
+        Profile.named(knowledge.get("profile", "default")),
+    )
     seeds = {}
-    for label in {label for scores in read_hypotheses(detections).values() for label in scores}:
+    for label in {
+        label for detection in detections_from(detections, classes) for label in detection.scores
+    }:
         with suppress(InputError):
-            seeds[label] = likeliest_thing(detector_name(label), pack)
-    profile = Profile.named(knowledge.get("profile", "default"))
+            seeds[label] = detected_thing(label, pack, profile)
     # A scene with no label that can be read still gets an answer.
-    seeds = seeds or {"object": likeliest_thing("object", pack)}
-    return build_from_things(seeds, environment, pack, profile)
+    return _from_things(
+        seeds or {"object": detected_thing("object", pack, profile)}, environment, knowledge
+    )
 
 
-def _with_household(
-    words: Sequence[str],
-    things: Sequence[Thing],
-    environment: str | None,
-    pack: Pack,
-    knowledge: dict[str, Any],
+def _from_things(
+    seeds: dict[str, Described], environment: str | None, knowledge: dict[str, Any]
 ) -> Network:
     profile = Profile.named(knowledge.get("profile", "default"))
-    own = {word: likeliest_thing(word, pack) for word in words}
-    taken = {thing.name for thing in own.values()}
-    seeds = {t.name: t for t in things if t.name not in taken and t not in own.values()} | own
-    return build_from_things(seeds, environment, pack, profile)
+    return build_from_things(seeds, environment, Pack.open(knowledge.get("pack")), profile)
 
 
-def _clues(literals: Sequence[Literal], pack: Pack) -> list[tuple[str, str]]:
-    clues = []
-    for relation, _, concept, value in map(parts_of, literals):
-        relation = AT_LOCATION if relation == BELONGS_AT else relation
-        if value and concept != WILDCARD:
-            clues.append((relation, concept_named(relation, concept, pack)))
-    return clues
-
-
-def _depth(word: str, pack: Pack) -> int:
-    return pack.wordnet.depth(likeliest_thing(word, pack).synset) + bool(
-        read_name(word, pack).modifiers
-    )
+def _suiting(network: Network, text: str) -> list[str]:
+    """The paper's profile knows no kinds but its seeds, so an open query needs some that suit it."""
+    query, situation = parse_query(text), network.situation
+    claims = read_claims(situation, query.evidence)
+    targets = [parts_of(literal) for literal in query.targets]
+    words = []
+    for name in dict.fromkeys([*(c.object for c in claims), *(name for _, name, _, _ in targets)]):
+        if not kinds_given(situation, claims, name):
+            words += [
+                word for r, of, word, _ in targets if (r, of) == (IS_A, name) and word != WILDCARD
+            ]
+            about = [claim for claim in claims if claim.object == name]
+            inquiry = Inquiry(situation, Question([], [*about, Claim(name, IS_A, "", True, ())]))
+            words += [
+                kind.sense for kind, _ in inquiry.likeliest_kinds(name, _KINDS_TO_SUIT_A_QUERY)
+            ]
+    return words

@@ -9,35 +9,34 @@ from ..common.files import PathLike, exclusive_access
 from ..knowledge import (
     AT_LOCATION,
     IS_A,
+    Described,
     Pack,
     Profile,
-    Thing,
     choose_senses,
     concept_named,
     list_of_names,
 )
-from .asking import explaining
-from .asking.answering import Answer, GroundQuestion, Result
-from .asking.listing import Link, links_of
-from .asking.naming import attribute_named, thing_named
-from .asking.questions import WILDCARD, literal_of, understand
-from .building import updating
-from .building.builder import build_tables
-from .building.updating import Observation
-from .files import saving
-from .ruled import rule_editing, ruled_substitution
-from .state.knowing import Knowledge
-from .state.situation import Memo, Situation
-from .tasks import locating, substitution
-from .tasks.locating import Place
+from .io import network_file
+from .io.detections import detections_from
+from .model.knowledge import Knowledge
+from .query.explanations import explain
+from .query.inquiry import Inquiry
+from .query.links import Link, links_of
+from .query.questions import WILDCARD, literal_of, understand
+from .query.results import Answer, Result
+from .structure.situation import Setting, Situation
+from .tasks import description, search, substitution, verdicts
+from .tasks.description import Description
 from .tasks.scenes import Scene
-from .tasks.substitution import Substitute
-from .template import parse_query
+from .tasks.search import Place
+from .tasks.substitution import Offers
+from .tasks.verdicts import Verdict
+from .updates import ids, seeds
+from .updates import rules as rule_updates
+from .updates.observations import Observation, observed
 
 if TYPE_CHECKING:
     from .probcog import Exported
-
-_QUESTIONS_KEPT = 2_000
 
 
 class Network:
@@ -48,16 +47,31 @@ class Network:
 
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
-        self._remembered = Memo(_QUESTIONS_KEPT)
 
     @property
     def senses(self) -> dict[str, str]:
         """The WordNet sense of each seed word."""
-        return {word: thing.sense for word, thing in self.situation.tables.seeds.items()}
+        return {word: seed.thing.sense for word, seed in self.situation.setting.seeds.items()}
 
     @property
     def environment(self) -> str | None:
-        return self.situation.environment
+        return self.situation.setting.environment
+
+    @property
+    def profile(self) -> str:
+        return self.situation.knowledge.profile.name
+
+    @property
+    def objects(self) -> dict[str, str]:
+        """The kind of each named object."""
+        return {
+            own.id: own.described.thing.name for own in self.situation.experience.objects.values()
+        }
+
+    @property
+    def places(self) -> dict[str, str]:
+        """The kind of each named place."""
+        return {place.id: place.kind for place in self.situation.experience.places.values()}
 
     @property
     def rules(self) -> list[str]:
@@ -65,18 +79,18 @@ class Network:
         return [rule.text for rule in self.situation.experience.rules]
 
     def summary(self) -> dict[str, Any]:
-        tables, experience = self.situation.tables, self.situation.experience
+        structure = self.situation.setting.structure
         return {
             "senses": self.senses,
             "environment": self.environment,
-            "profile": self.situation.profile,
-            "pack": self.situation.pack_record["name"],
-            "kinds": len(tables.kinds),
-            "attributes": len(tables.attributes),
-            "fragments": len(self.links()),
-            "observations": experience.facts_observed(),
-            "places": [place.id for place in experience.places.values()],
-            "objects": [name for name, _ in experience.objects.values()],
+            "profile": self.profile,
+            "pack": self.situation.knowledge.record["name"],
+            "kinds": len(structure.parents),
+            "attributes": len(structure.attributes),
+            "fragments": structure.fragment_count,
+            "observations": self.situation.experience.observations,
+            "places": list(self.places),
+            "objects": list(self.objects),
             "rules": self.rules,
         }
 
@@ -94,10 +108,11 @@ class Network:
         **options: Any,
     ) -> Result:
         """Answer `P(A, B | C, !D)`. Further `options` go to `situated.inference.infer`."""
-        ground, method = self._ground(text), checked(method, str, "the name of a method")
-        if method == "auto" and samples is None and seed == 0 and not options:
-            return ground.usual_answer
-        return ground.answer(method=method, samples=samples, seed=seed, **options)
+        inquiry, method = (
+            Inquiry.of(self.situation, text),
+            checked(method, str, "the name of a method"),
+        )
+        return inquiry.result(method=method, samples=samples, seed=seed, **options)
 
     def rank(self, relation: str, name: str, among: Iterable[str] | None = None) -> list[Answer]:
         """`P(relation(x,concept) | IsA(x,name))` for each concept in `among`, the likeliest first.
@@ -105,13 +120,29 @@ class Network:
         Without `among`, the concepts are the network's own.
         """
         concepts = [WILDCARD] if among is None else list_of_names(among)
-        key = tuple(list_of_names([relation, name])), tuple(concepts)
-        ranked = self._remembered.get(key) or self._ranked(relation, name, concepts)
-        return list(self._remembered.keep(key, ranked))
+        relation, name = list_of_names([relation, name])
+        targets = [[literal_of(relation, "x", concept)] for concept in concepts]
+        question = understand(self.situation, targets, [literal_of(IS_A, "x", name)])
+        return sorted(Inquiry(self.situation, question).result(), key=lambda a: -a.probability)
 
     def explain(self, text: str) -> str:
-        """The fragments that carry a query's answer, and the facts and signals behind each."""
-        return explaining.explain(self._ground(text))
+        """The fragments that carry a query's answer, and the facts and features behind each."""
+        return explain(Inquiry.of(self.situation, text))
+
+    def describe(self, name: str) -> Description:
+        """A thing's kinds, typical size and mass, materials, uses, hazards and places."""
+        return description.describe(self.situation, name)
+
+    def check(self, name: str, purpose: str) -> Verdict:
+        """Whether using a thing for a purpose is "ok", "harmful", or something to "confirm".
+
+        It judges harm only, and does not say that the thing will do the job.
+        """
+        return verdicts.check(self.situation, name, purpose)
+
+    def suits(self, name: str, purpose: str) -> float:
+        """The probability that a thing does a job and does no harm."""
+        return verdicts.suits(self.situation, name, purpose)
 
     def substitutes(
         self,
@@ -121,44 +152,44 @@ class Network:
         *,
         require: str | Iterable[str] = (),
         min_probability: float = substitution.LEAST_PROBABILITY,
-    ) -> list[Substitute]:
+    ) -> Offers:
         """What would do in place of `missing`, the best first. Empty if nothing is suitable.
 
-        `require` holds literals about x, such as "HasProperty(x,Metal), !HasProperty(x,Toxic)".
+        `require` holds literals about x, such as "HasProperty(x,Metal), !HasProperty(x,Toxic)",
+        or words, such as "vegan" or "no nuts".
         """
-        finder = ruled_substitution if self.situation.experience.rules else substitution
-        return finder.substitutes(self.situation, missing, purpose, among, require, min_probability)
+        return substitution.substitutes(
+            self.situation, missing, purpose, among, require, min_probability
+        )
 
     def locate(self, name: str, searched: Iterable[str] = ()) -> list[Place]:
         """Where to look next. The probabilities sum to 1 with the last place, "elsewhere"."""
-        situation = self.situation
-        done = [attribute_named(situation, AT_LOCATION, p) for p in list_of_names(searched)]
-        return locating.locate(situation, thing_named(situation, name), done, name)
+        return search.locate(self.situation, name, list_of_names(searched))
 
-    def scene(self, detections: Iterable[Mapping[str, Any]]) -> Scene:
+    def scene(self, detections: Any, classes: Any = None) -> Scene:
         """What a detector sees, as `{"id": ..., "hypotheses": [(label, score), ...]}` each."""
-        return Scene(self.situation, detections)
+        return Scene(self.situation, detections_from(detections, classes))
 
     def observe(self, facts: str, track: str | int | None = None) -> "Network":
         """Count one real observation. Those that repeat a fact under one `track` count once."""
         return self.observe_all([Observation(facts, track)])
 
     def observe_all(self, observations: Iterable[Observation]) -> "Network":
-        return Network(updating.observed(self.situation, observations))
+        return Network(observed(self.situation, observations))
 
     def with_seeds(self, words: Iterable[str]) -> "Network":
-        return Network(updating.with_seeds(self.situation, words))
+        return Network(seeds.with_seeds(self.situation, words))
 
     def without_seeds(self, words: Iterable[str]) -> "Network":
-        return Network(updating.without_seeds(self.situation, words))
+        return Network(seeds.without_seeds(self.situation, words))
 
     def with_place(self, name: str, kind: str, within: str | None = None) -> "Network":
         """Name a real place: `with_place("cabinet_1", "cabinet", within="kitchen")`."""
-        return Network(updating.with_place(self.situation, name, kind, within))
+        return Network(ids.with_place(self.situation, name, kind, within))
 
     def with_object(self, name: str, kind: str) -> "Network":
         """Name a real object: `with_object("mug_3", "mug")`."""
-        return Network(updating.with_object(self.situation, name, kind))
+        return Network(ids.with_object(self.situation, name, kind))
 
     def with_rules(self, rules: str | Iterable[str]) -> "Network":
         """Add constraints, facts or fragments, which every later answer honours.
@@ -167,58 +198,41 @@ class Network:
         - a fact about a named object: "!UsedFor(knife_2,Cut)"
         - a fragment: "P(AtLocation(x,Garage) | IsA(x,Mug)) = 0.9"
         """
-        return Network(rule_editing.with_rules(self.situation, rules))
+        return Network(rule_updates.with_rules(self.situation, rules))
 
     def without_rules(self, rules: str | Iterable[str]) -> "Network":
-        return Network(rule_editing.without_rules(self.situation, rules))
+        return Network(rule_updates.without_rules(self.situation, rules))
 
     def with_pack(self, pack: PathLike | Pack | None) -> "Network":
         """Rebuild from another pack (None is the starter), keeping senses and all it was told."""
-        return Network(updating.with_pack(self.situation, Pack.open(pack)))
+        return Network(seeds.with_pack(self.situation, Pack.open(pack)))
 
     def save(self, path: PathLike) -> None:
         """Write the file all at once, or not at all. To change a shared file, use `update`."""
-        saving.write(self.situation, path)
+        network_file.write(self.situation, path)
 
     def export(self, path: PathLike, query: str | None = None) -> "Exported":
         """Write XMLBIF: the whole network for one object x, or the part that a query needs."""
-        from .files.exporting import export
+        from .io.xmlbif import export
 
         return export(self.situation, path, query)
 
-    def draw(self, query: str | None = None, format: str = "svg") -> str:
-        """The network, or one query's neighbourhood, as the text of an SVG or a DOT file."""
+    def draw(
+        self, query: str | None = None, format: str = "svg", *, links: int | None = None
+    ) -> str:
+        """The network, or one query's neighbourhood, as the text of an SVG or a DOT file.
+
+        Each kind shows its strongest `links` of each relation. By default, fewer as kinds grow many.
+        """
         from .drawing import draw
 
-        return draw(self, query, format)
+        return draw(self.situation, query, format, links)
 
     def _repr_svg_(self) -> str:
-        from .drawing import draw_svg
-
-        return draw_svg(self)
+        return self.draw()
 
     def __repr__(self) -> str:
-        tables = self.situation.tables
-        return f"<Network of {len(tables.seeds)} seeds and {len(tables.attributes)} attributes>"
-
-    def _ranked(self, relation: str, name: str, concepts: list[str]) -> list[Answer]:
-        targets = [[literal_of(relation, "x", concept)] for concept in concepts]
-        question = understand(self.situation, targets, [literal_of(IS_A, "x", name)])
-        questions = [question]
-        if self.situation.experience.rules:
-            # Rules link the answers, so one inference for all would round unlike `query`.
-            questions = [question._replace(targets=[target]) for target in question.targets]
-        answers = [a for q in questions for a in GroundQuestion(self.situation, q).answer()]
-        return sorted(answers, key=lambda answer: -answer.probability)
-
-    def _ground(self, text: str) -> GroundQuestion:
-        if not isinstance(text, str):
-            raise InputError(f"a query must be text, not {text!r}")
-        if (known := self._remembered.get(text)) is not None:
-            return known
-        query = parse_query(text)
-        question = understand(self.situation, [query.targets], query.evidence)
-        return self._remembered.keep(text, GroundQuestion(self.situation, question))
+        return f"<Network of {len(self.senses)} seeds>"
 
 
 def build(
@@ -231,25 +245,22 @@ def build(
     """A network for some seed words. The same words, in any order, give the same network."""
     pack, profile = Pack.open(pack), Profile.named(profile)
     choices = choose_senses(words, environment, pack=pack, profile=profile)
-    return build_from_things({c.word: c.thing for c in choices}, environment, pack, profile)
+    if not choices:
+        raise InputError("a network needs at least one seed word")
+    return build_from_things({c.word: c.described for c in choices}, environment, pack, profile)
 
 
 def build_from_things(
-    seeds: Mapping[str, Thing], environment: str | None, pack: Pack, profile: Profile
+    seeds: Mapping[str, Described], environment: str | None, pack: Pack, profile: Profile
 ) -> Network:
-    if not seeds:
-        raise InputError("a network needs at least one seed word")
     if environment is not None:
-        environment = concept_named(AT_LOCATION, environment, pack)
-    knowledge = Knowledge(pack, profile)
-    tables = build_tables(seeds, environment, knowledge)
-    record = saving.pack_record(pack)
-    return Network(Situation(tables, environment, profile.name, record, knowledge))
+        environment = concept_named(AT_LOCATION, environment, pack, profile)
+    return Network(Situation(Setting(seeds, environment, Knowledge.of(pack, profile))))
 
 
 def load(path: PathLike, pack: PathLike | Pack | None = None) -> Network:
     """Open a saved network. Without its pack, it answers for its own nodes only."""
-    return Network(saving.read(path, pack))
+    return Network(network_file.read(path, pack))
 
 
 def update(

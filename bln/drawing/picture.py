@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from ...common.errors import InputError
 from ...common.limits import MAX_DRAWN_OBJECTS, check_limit
-from ...knowledge import Thing
-from ..asking.answering import GroundQuestion
-from ..asking.fragments import Subject
-from ..asking.questions import Claim, Question, understand
-from ..state.experience import display_name
-from ..state.situation import Situation
-from ..template import parse_query
+from ...knowledge import AT_LOCATION, Thing
+from ..model.facts import Attribute, Subject
+from ..model.variants import NO_KIND
+from ..query.influences import influences_on
+from ..query.inquiry import Inquiry
+from ..query.questions import Claim, Question, claim_of
+from ..structure.situation import Situation
 from .sketch import Sketch
 from .style import rounded
 
@@ -37,7 +37,7 @@ class Node(NamedTuple):
 class Edge(NamedTuple):
     """`parent` and `child` are positions in the picture's nodes.
 
-    An edge from a place to its holder is a back-off: it counts only for objects of no known kind.
+    `is_back_off` marks an edge from a place to the place that holds it.
     """
 
     parent: int
@@ -60,7 +60,7 @@ def network_picture(
 
     The facts change the posteriors only, so that nothing moves as they come and go.
     """
-    seeds = list(situation.tables.seed_things)
+    seeds = situation.setting.seed_things
     shown = seeds[:MOST_SEEDS]
     links = (3 if len(seeds) <= 5 else 2 if len(seeds) <= 25 else 1) if links is None else links
     sketches = {"x": Sketch(situation, shown, (), links)}
@@ -69,31 +69,35 @@ def network_picture(
     for atom, value in (facts or {}).items():
         if atom not in claims:
             raise InputError(f"{atom} is not in the picture")
-        evidence.append(claims[atom]._replace(value=value))
+        evidence.append(claims[atom]._replace(is_asserted=value))
 
     count = f"{len(seeds):,} seed{'s' * (len(seeds) > 1)}"
     title = f"{len(shown)} of {count}" if shown != seeds else count
-    title += f" in the {situation.environment}" if situation.environment else ""
+    title += f" in the {situation.setting.environment}" if situation.setting.environment else ""
     caption = f"Each seed shows up to {links} strong links of each relation."
     return Picture(title, caption, *_graph(situation, sketches, evidence, asked=()))
 
 
 def query_picture(situation: Situation, text: str, links: int | None = None) -> Picture:
     """What a query names, the kinds that carry its answer, and their strongest other links."""
-    query = parse_query(text)
-    question = understand(situation, [query.targets], query.evidence)
+    inquiry = Inquiry.of(situation, text)
+    question = inquiry.question
     check_limit("objects to draw", len(question.objects), MAX_DRAWN_OBJECTS)
-    ground = GroundQuestion(situation, question)
-    answers = ground.answer().answers[:_MOST_ANSWERS]
-    target_of = {", ".join(map(str, target)): target for _, target in question.targets}
+    answers = inquiry.result().answers[:_MOST_ANSWERS]
+    target_of = {", ".join(map(str, target)): target for _, target in inquiry.targets}
     asked = [claim for answer in answers for claim in target_of[answer.atom]]
 
     sketches = {}
     for name in question.objects:
-        named = [claim.subject for claim in [*asked, *question.evidence] if claim.object == name]
-        centre = _kinds_that_matter(ground, name, named)
+        claims = [claim for claim in [*asked, *question.evidence] if claim.object == name]
+        named = list(dict.fromkeys(fact.subject for claim in claims for fact in claim.meaning))
+        centre = _kinds_that_matter(inquiry, name, named)
         own_links = _links_around(centre, named) if links is None else links
         sketches[name] = Sketch(situation, centre, named, own_links)
+    for claim, influences in zip(asked, influences_on(inquiry, asked), strict=True):
+        [now] = inquiry.posterior([[claim]]).probabilities
+        for cause, _ in influences:
+            sketches[claim.object].add_influence(cause.subject, claim.subject, now)
 
     title = " ".join(text.split())
     if question.is_open:
@@ -111,25 +115,28 @@ def _links_around(centre: Sequence[Thing], named: Sequence[Subject]) -> int:
     return 1 if len(named) <= 4 else 0
 
 
-def _kinds_that_matter(ground: GroundQuestion, name: str, named: Sequence[Subject]) -> list[Thing]:
-    tables = ground.situation.tables
+def _kinds_that_matter(inquiry: Inquiry, name: str, named: Sequence[Subject]) -> list[Thing]:
+    setting = inquiry.situation.setting
 
     def is_specific(kind: Thing) -> bool:
-        return kind in tables.seed_things or kind not in tables.row_of
+        if setting.knowledge.profile.uses_catalogue:
+            return not setting.kinds.is_open(kind)
+        return kind in setting.seed_things or kind not in setting.structure.parents
 
-    ranked = ground.likeliest_kinds(name)
+    ranked = [pair for pair in inquiry.likeliest_kinds(name, 4 * _MOST_KINDS) if pair[0] != NO_KIND]
     likely = [kind for kind, share in ranked if share >= _LEAST_SHARE and is_specific(kind)]
     spoken_of = [kind for kind in named if isinstance(kind, Thing) and is_specific(kind)]
     return list(dict.fromkeys([*likely[:_MOST_KINDS], *spoken_of])) or [ranked[0][0]]
 
 
+def _is_holder(parent: Subject, child: Subject) -> bool:
+    ends = (parent, child)
+    return all(isinstance(end, Attribute) and end.relation == AT_LOCATION for end in ends)
+
+
 def _claims(sketches: Mapping[str, Sketch]) -> list[Claim]:
     """That each subject holds. Two senses of one word are told apart by their senses' names."""
-    claims = [
-        Claim(name, s, True, s.name if isinstance(s, Thing) else display_name(s.concept))
-        for name, sketch in sketches.items()
-        for s in sketch.columns
-    ]
+    claims = [claim_of(name, s) for name, sketch in sketches.items() for s in sketch.columns]
     uses = Counter(map(str, claims))
     return [
         claim._replace(name=claim.subject.sense)
@@ -147,8 +154,13 @@ def _graph(
 ) -> tuple[list[Node], list[Edge]]:
     claims = _claims(sketches)
     question = Question([(claim.name, (claim,)) for claim in claims], list(evidence), False)
-    answers = GroundQuestion(situation, question).answer().answers
-    given = {(claim.object, claim.subject): claim.value for claim in evidence}
+    answers = Inquiry(situation, question).result().answers
+    given = {
+        (claim.object, subject): value == claim.is_asserted
+        for claim in evidence
+        for subject, value in claim.meaning
+        if claim.is_asserted or len(claim.meaning) == 1
+    }
     outlined = {(claim.object, claim.subject) for claim in asked}
     nodes = [
         Node(
@@ -165,7 +177,7 @@ def _graph(
     ]
     position = {(claim.object, claim.subject): at for at, claim in enumerate(claims)}
     edges = [
-        Edge(position[name, parent], position[name, child], strength, not isinstance(parent, Thing))
+        Edge(position[name, parent], position[name, child], strength, _is_holder(parent, child))
         for name, sketch in sketches.items()
         for (parent, child), strength in sketch.edges.items()
     ]
@@ -175,5 +187,5 @@ def _graph(
 def _note(situation: Situation, subject: Subject) -> str:
     if not isinstance(subject, Thing):
         return ""
-    words = sorted(word for word, thing in situation.tables.seeds.items() if thing == subject)
+    words = sorted(word for word, seed in situation.setting.seeds.items() if seed.thing == subject)
     return subject.sense + (f", from the seed {', '.join(words)}" if words else "")

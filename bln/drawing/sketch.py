@@ -9,13 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, RELATIONS, Thing
-from ..asking.beliefs import believed, is_member
-from ..asking.fragments import Subject
-from ..asking.naming import QUERY_RELATIONS
-from ..asking.questions import listed
-from ..state.knowing import LIKELY
-from ..state.situation import Situation
-from ..state.tables import Attribute
+from ..model.facts import LIKELY, QUERY_RELATIONS, Attribute, Subject
+from ..query.links import strengths_of
+from ..query.questions import listed
+from ..structure.situation import Situation
 
 # Of two links about as strong, one to a node that is there already says more, and takes less room.
 _SHARING_BONUS = 0.06
@@ -47,17 +44,24 @@ class Sketch:
         if len(centre) <= _MOST_KINDS_WITH_HOLDERS:
             self._add_holders()
 
+    def add_influence(self, cause: Subject | None, effect: Subject | None, strength: float) -> None:
+        """A material or a state stands beside the kinds, with an edge to what it decides."""
+        if cause is not None and effect in self.columns and self.columns[effect] != 0:
+            self.columns[cause] = 0
+            self.edges = {edge: p for edge, p in self.edges.items() if edge[1] != cause}
+            self.edges[cause, effect] = strength
+
     def _link(self, parent: Subject, child: Subject, strength: float) -> None:
         self.columns.setdefault(child, self.columns[parent] + _side(child))
         self.edges[parent, child] = strength
 
     def _add_parents(self) -> None:
         """Two steps of the taxonomy, by the most specific parent."""
-        tables = self._situation.tables
+        structure = self._situation.setting.structure
         for column in (0, -1):
             for kind in _kinds([s for s, at in self.columns.items() if at == column]):
-                if kind in tables.row_of:
-                    for parent in self._nearest_above(kind, list(tables.above[kind]))[:1]:
+                if kind in structure.above:
+                    for parent in self._nearest_above(kind, sorted(structure.above[kind]))[:1]:
                         self._link(kind, parent, 1.0)
 
     def _add_named_kinds(self) -> None:
@@ -69,16 +73,16 @@ class Sketch:
 
     def _nearest_above(self, kind: Thing, among: Sequence[Thing]) -> list[Thing]:
         """The ancestors in `among` with no other of them in between, the most specific first."""
-        situation = self._situation
-        above = [k for k in among if k != kind and is_member(situation, kind, k)]
+        setting = self._situation.setting
+        above = [k for k in among if k != kind and setting.kinds.is_under(kind, k)]
         nearest = [
-            k for k in above if not any(o != k and is_member(situation, o, k) for o in above)
+            k for k in above if not any(o != k and setting.kinds.is_under(o, k) for o in above)
         ]
-        return sorted(nearest, key=lambda k: (len(situation.tables.below.get(k, ())), k))
+        return sorted(nearest, key=lambda k: (len(setting.structure.below.get(k, ())), k))
 
     def _add_attributes(self, links: int) -> None:
         attributes = list(dict.fromkeys([*_attributes(self._named), *self._on_offer()]))
-        strengths = believed(self._situation, self._centre, attributes).probabilities
+        strengths = strengths_of(self._situation, self._centre, attributes)
         # What is named keeps its best edge, however faint.
         faintest = np.minimum(strengths.max(axis=0), _FAINTEST)
         commonplace = _COMMONPLACE_PENALTY * strengths.mean(axis=0)
@@ -101,13 +105,15 @@ class Sketch:
         """Not the environment, since everything is there."""
         situation = self._situation
         known = [s for relation in RELATIONS for s in listed(situation, relation, self._centre)]
-        everywhere = (AT_LOCATION, situation.environment)
+        everywhere = (AT_LOCATION, situation.setting.environment)
         return [a for a in _attributes([*known, *situation.experience.tallies]) if a != everywhere]
 
     def _add_holders(self) -> None:
         """One for each place. They seldom carry an answer, so a query has only those it names."""
         held = set()
-        for holder in sorted(self._situation.tables.holders, key=lambda edge: -edge.strength):
+        for holder in sorted(
+            self._situation.setting.structure.holders, key=lambda edge: -edge.strength
+        ):
             inner, outer = (Attribute(AT_LOCATION, place) for place in holder[:2])
             if self._named:
                 is_wanted = inner in self._named and outer in self._named
@@ -128,4 +134,6 @@ def _attributes(subjects: Sequence[Subject]) -> list[Attribute]:
 
 
 def _side(subject: Subject) -> int:
-    return -1 if isinstance(subject, Thing) or subject.relation in (IS_A, HAS_PROPERTY) else 1
+    return (
+        -1 if not isinstance(subject, Attribute) or subject.relation in (IS_A, HAS_PROPERTY) else 1
+    )

@@ -4,7 +4,7 @@ import html
 from typing import NamedTuple
 
 from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
-from ..state.experience import BELONGS_AT
+from ..model.facts import BELONGS_AT
 
 
 class Look(NamedTuple):

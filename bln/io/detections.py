@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from numbers import Integral
 from reprlib import repr as brief
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...common.errors import FileError, InputError
 from ...common.files import PathLike, read_text
 from ...common.limits import MAX_SEEDS, check_limit
 from ...common.tables import Row, find_header, rows_in
+from ..tasks.scenes import Detection
 from .classes import Classes, class_names, renamed
 from .documents import Unquoted, document_in, is_document, number_in, number_of
 
@@ -21,15 +22,6 @@ _TRACK_FIELDS = ("track", "track_id", "tracking_id")
 # What programs write for an object that is not tracked.
 _NO_TRACK = ("", "-", "-1", "na", "n/a", "#n/a", "nan", "none", "null")
 _MESSAGE_END = re.compile(r"^---[ \t]*$", re.MULTILINE)
-
-
-class Detection(NamedTuple):
-    """One object: a score for each label, its tracker's id, and its longest side."""
-
-    id: str | int
-    scores: dict[str, float]
-    track: str | int | None = None
-    size_cm: float | None = None
 
 
 def detections_from(value: Any, classes: Classes = None) -> list[Detection]:

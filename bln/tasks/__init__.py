@@ -1,1 +1,1 @@
-"""What a robot needs besides a probability: a substitute, a search, a scene."""
+"""What a robot asks for: substitutes, verdicts, searches, scenes and descriptions."""

@@ -1,46 +1,61 @@
-"""What a substitute must be, such as `HasProperty(x,Metal), !HasProperty(x,Toxic)`."""
+"""What a substitute must be: `HasProperty(x,Metal), !HasProperty(x,Toxic)`, or `vegan`."""
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from ...common.arguments import tuple_of
-from ...knowledge import HAS_PROPERTY, Basis, Thing, negated
-from ..asking.beliefs import given_each, is_member
-from ..asking.naming import attribute_named
-from ..asking.questions import Claim, read_conditions
-from ..state.knowing import LIKELY
-from ..state.situation import Situation
-from ..state.tables import Attribute
+from ...knowledge import HAS_PROPERTY, Basis
+from ..model.facts import LIKELY, Attribute
+from ..model.logic import signed
+from ..query.candidates import Candidate, ask_each, individual_of
+from ..query.inquiry import basis_of
+from ..query.questions import Claim, read_conditions
+from ..structure.situation import Situation
 from ..template import parse_literals
 
+SURE = 0.9
+_DANGERS = ("hazard", "allergen", "content")
 
-def read_requirements(situation: Situation, require: str | Iterable[str]) -> list[Claim]:
+
+def read_requirements(
+    situation: Situation, require: str | Iterable[str]
+) -> tuple[list[Claim], str]:
+    """The requirements that are literals, and those that are in words."""
     texts = (
         [require] if isinstance(require, str) else tuple_of(require, str, "requirements as text")
     )
-    literals = [literal for text in texts for literal in parse_literals(text)]
-    return [_without_negation(situation, claim) for claim in read_conditions(situation, literals)]
+    literals = [literal for text in texts if "(" in text for literal in parse_literals(text)]
+    return read_conditions(situation, literals), " , ".join(
+        t for t in texts if "(" not in t
+    ).strip()
 
 
-def meeting(situation: Situation, things: Sequence[Thing], claims: Sequence[Claim]) -> np.ndarray:
-    """Whether each thing is known to meet every requirement. "Unknown" meets none."""
-    met = np.ones(len(things), dtype=bool)
-    for _, subject, value, _ in claims:
-        if isinstance(subject, Thing):
-            met &= [is_member(situation, thing, subject) == value for thing in things]
-        else:
-            probabilities, bases = given_each(situation, things, [subject])
-            met &= ((probabilities[:, 0] > LIKELY) == value) & (bases[:, 0] != Basis.NOTHING)
-    return met
+def chances_of_meeting(
+    situation: Situation, candidates: Sequence[Candidate], claims: Sequence[Claim]
+) -> list[list[float]]:
+    """For each candidate and requirement, its probability, or 0 unless it is known to be met."""
+    if not claims:
+        return [[] for _ in candidates]
+    model = situation.model
+    chances = ask_each(
+        model, candidates, lambda d: [signed(d.all_hold(c.meaning), c.is_asserted) for c in claims]
+    ).tolist()
+    for candidate, row in zip(candidates, chances, strict=True):
+        individual = individual_of(model, candidate)
+        for at, claim in enumerate(claims):
+            is_known = (
+                row[at] == 1
+                or basis_of(model, individual, candidate.kind, claim.subject) > Basis.NOTHING
+            )
+            if row[at] <= (SURE if _is_about_danger(situation, claim) else LIKELY) or not is_known:
+                row[at] = 0.0
+    return chances
 
 
-def _without_negation(situation: Situation, claim: Claim) -> Claim:
-    """`HasProperty(x,Nontoxic)` asks as much as `!HasProperty(x,Toxic)` does."""
-    if not isinstance(claim.subject, Attribute) or claim.subject.relation != HAS_PROPERTY:
-        return claim
-    denied = negated(claim.subject.concept, situation.knowledge(claim.name).pack)
-    if denied is None:
-        return claim
-    attribute = attribute_named(situation, HAS_PROPERTY, denied)
-    return Claim(claim.object, attribute, not claim.value, denied)
+def _is_about_danger(situation: Situation, claim: Claim) -> bool:
+    properties, subject = situation.knowledge.pack.catalogue.properties, claim.subject
+    if not isinstance(subject, Attribute) or subject.relation != HAS_PROPERTY:
+        return False
+    is_denied = claim.is_asserted != claim.meaning[0].value
+    return (
+        is_denied and subject.concept in properties and properties[subject.concept].sort in _DANGERS
+    )

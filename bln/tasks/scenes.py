@@ -1,21 +1,41 @@
 """What a detector sees: several objects, each with uncertain labels."""
 
-from collections.abc import Iterable, Mapping
-from numbers import Integral
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...common.errors import InputError, LimitError
-from ...common.limits import MAX_SEEDS, check_limit
-from ...knowledge import Basis, Thing
-from ..asking.answering import GroundQuestion, Result
-from ..asking.beliefs import believed, is_member, specific_kinds
-from ..asking.fragments import UNKNOWN_KIND_LEAK
-from ..asking.naming import thing_detected
-from ..asking.questions import Claim, Question, read_conditions, understand
-from ..state.situation import Situation
+from ...knowledge import Basis, Described
+from ...knowledge.catalogue import Bound
+from ..model import variables as sorts
+from ..model.definitions import Definitions
+from ..model.facts import Fact
+from ..model.kinds import Block
+from ..model.logic import Formula, Variable, all_of, first_of, signed
+from ..model.model import Individual, Premise
+from ..query.candidates import Candidate, ask_each
+from ..query.inquiry import Inquiry, basis_of
+from ..query.names import thing_detected
+from ..query.posterior import ordinary, posterior, posterior_of_each
+from ..query.questions import Claim, read_conditions, understand
+from ..query.results import Result
+from ..query.terms import Term
+from ..structure.situation import Situation
 from ..template import EvidenceError, parse_literals, parse_query
+
+# A 3D box puts an object's longest side within this factor.
+_BOX_TOLERANCE = 1.25
+
+
+class Detection(NamedTuple):
+    """One detected object, with the probability of each label. `size_cm` is its longest side."""
+
+    id: Any
+    scores: dict[str, float]
+    track: str | int | None = None
+    size_cm: float | None = None
 
 
 class Match(NamedTuple):
@@ -35,123 +55,131 @@ class Scene:
     `unknown_labels` gives the reason for each label that could not be read, and was left out.
     """
 
-    def __init__(self, situation: Situation, detections: Iterable[Mapping[str, Any]]) -> None:
-        self._situation = situation
-        self._hypotheses = read_hypotheses(detections)
+    def __init__(self, situation: Situation, detections: Sequence[Detection]) -> None:
+        self.situation = situation
+        self.detections = detections
         self.unknown_labels: dict[str, str] = {}
-        things = {}
-        for label in sorted({label for scores in self._hypotheses.values() for label in scores}):
+        self._meant: dict[str, Described] = {}
+        for label in sorted({label for detection in detections for label in detection.scores}):
             try:
-                things[label] = thing_detected(situation, label)
+                self._meant[label] = _read_label(situation, label)
             except (InputError, LimitError) as error:
                 self.unknown_labels[label] = str(error)
-        self.senses = {label: thing.sense for label, thing in things.items()}
-
-        column_of = {label: column for column, label in enumerate(things)}
-        scores = np.zeros((len(self._hypotheses), len(things)))
-        for row, own in enumerate(self._hypotheses.values()):
-            total = max(sum(own.values()), 1.0)
-            for label in own.keys() & column_of.keys():
-                scores[row, column_of[label]] = own[label] / total
-        self._labels = [list(things)[row.argmax()] if row.any() else None for row in scores]
-        self._states, given_label = specific_kinds(situation, list(things.values()))
-        self._shares = scores @ given_label
+        self.senses = {label: described.thing.sense for label, described in self._meant.items()}
 
     def which(self, condition: str) -> list[Match]:
         """How likely each object is to meet a condition such as "UsedFor(x,Saute)", best first."""
-        claims = read_conditions(self._situation, parse_literals(condition))
-        if self._situation.experience.rules:
-            matches = [
-                self._ruled_match(row, name, claims) for row, name in enumerate(self._hypotheses)
-            ]
-        else:
-            matches = self._matches(claims)
+        model = self.situation.model
+        claims = read_conditions(self.situation, parse_literals(condition))
+        shares = [self.shares_of(detection) for detection in self.detections]
+        candidates = list(dict.fromkeys(candidate for own in shares for candidate in own))
+        chances = ask_each(model, candidates, lambda defined: [_condition(defined, claims)])
+        chance_of = {candidate: row[0] for candidate, row in zip(candidates, chances, strict=True)}
+        of_stranger: dict[tuple[Fact, ...], float] = {}
+        bases: dict[str | None, Basis] = {None: Basis.NOTHING}
+        matches = []
+        for detection, own in zip(self.detections, shares, strict=True):
+            probability = sum(share * chance_of[candidate] for candidate, share in own.items())
+            if (rest := 1 - sum(own.values())) > 1e-12:
+                if (box := _size_facts(detection)) not in of_stranger:
+                    of_stranger[box] = self._of_stranger(claims, box)
+                probability += rest * of_stranger[box]
+            label = self._likeliest_label(detection)
+            if label is not None and label not in bases:
+                bases[label] = self._basis(label, claims)
+            matches.append(Match(detection.id, label, float(probability), str(bases[label])))
         return sorted(matches, key=lambda match: -match.probability)
 
     def query(self, text: str, method: str = "auto", **options: Any) -> Result:
         """A query whose objects are the ids: `P(IsA(d1,Mug) | HasProperty(d1,Metal))`."""
         query = parse_query(text)
-        question = understand(self._situation, [query.targets], query.evidence)
-        row_of = {str(name): row for row, name in enumerate(self._hypotheses)}
-        if strangers := [name for name in question.objects if name not in row_of]:
+        question = understand(self.situation, [query.targets], query.evidence)
+        by_id = {str(detection.id): detection for detection in self.detections}
+        if strangers := [c.object for c in question.claims if c.object not in {*by_id, c.name}]:
             raise InputError(f"this scene has no detection with the id '{strangers[0]}'")
-        detected = {name: self._detected(row_of[name]) for name in question.objects}
-        return GroundQuestion(self._situation, question, detected).answer(method=method, **options)
+        facts = [fact for claim in question.claims for fact in claim.meaning]
+        detected = {n: self._individual(by_id[n], facts) for n in question.objects if n in by_id}
+        return Inquiry(self.situation, question, detected).result(method=method, **options)
 
-    def _matches(self, claims: list[Claim]) -> list[Match]:
-        """All at once, since attributes are independent given the kind."""
-        chances = np.ones(len(self._states) + 1)
-        bases = np.full(len(self._states), Basis.OBSERVED, dtype=np.uint8)
-        for claim in {claim[1:3]: claim for claim in claims}.values():
-            holds, own_bases = self._by_state(claim)
-            chances *= holds if claim.value else 1 - holds
-            bases = np.minimum(bases, own_bases)
-        unexplained = np.maximum(1 - self._shares.sum(axis=1), 0)
-        probabilities = self._shares @ chances[:-1] + unexplained * chances[-1]
-        return [
-            Match(name, label, float(probability), str(Basis(bases[row.argmax()] if label else 0)))
-            for name, label, probability, row in zip(
-                self._hypotheses, self._labels, probabilities, self._shares, strict=True
-            )
+    def shares_of(self, detection: Detection) -> dict[Candidate, float]:
+        """What a detection may be, with the probability of each. The rest is "none of these"."""
+        total, shares = max(sum(detection.scores.values()), 1.0), {}
+        for label, score in detection.scores.items():
+            if label in self._meant and score > 0:
+                candidate = Candidate.of(self._meant[label])
+                candidate = candidate._replace(facts=(*candidate.facts, *_size_facts(detection)))
+                shares[candidate] = shares.get(candidate, 0.0) + score / total
+        return shares
+
+    def _likeliest_label(self, detection: Detection) -> str | None:
+        known = [
+            label for label, score in detection.scores.items() if label in self._meant and score
         ]
+        return max(known, key=detection.scores.__getitem__, default=None)
 
-    def _ruled_match(self, row: int, name: Any, claims: list[Claim]) -> Match:
-        target = tuple(claim._replace(object=str(name)) for claim in claims)
-        question, detected = Question([("", target)], [], False), {str(name): self._detected(row)}
+    def _basis(self, label: str, claims: Sequence[Claim]) -> Basis:
+        model, kind = self.situation.model, self._meant[label].thing
+        individual = ordinary(model, [kind])[0]
+        return min(basis_of(model, individual, kind, claim.subject) for claim in claims)
+
+    @cached_property
+    def _strangers(self) -> list[Block]:
+        """ "None of these" is any kind that no label of the scene names."""
+        kinds, found = self.situation.model.kinds, []
+        for variants, weights in kinds.strangers():
+            is_named = [kinds.under(variants, meant.thing) for meant in self._meant.values()]
+            found.append(Block(variants, weights * ~np.any(is_named, axis=0)))
+        return found
+
+    def _of_stranger(self, claims: Sequence[Claim], box: Sequence[Fact]) -> float:
+        model = self.situation.model
+        individual = model.individual(self._strangers)
+        target = Term("x", _condition(individual.definitions, claims))
+        evidence = [Term("x", individual.definitions.all_hold(box))]
         try:
-            result = GroundQuestion(self._situation, question, detected).answer()
-        except EvidenceError:  # The rules allow none of its labels, which must not fail the scene.
-            return Match(name, self._labels[row], 0.0, str(Basis.NOTHING))
-        return Match(name, self._labels[row], result.probability, result.basis)
+            return posterior(model, {"x": individual}, [[target]], evidence).probabilities[0]
+        except EvidenceError:  # The rules allow no other kind, which must not fail the scene.
+            return 0.0
 
-    def _detected(self, row: int) -> dict[Thing, float]:
-        return {s: share for s, share in zip(self._states, self._shares[row], strict=True) if share}
-
-    def _by_state(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
-        """The chance that a claim's subject holds of each state and, last, of any other kind."""
-        if isinstance(claim.subject, Thing):
-            inside = [is_member(self._situation, state, claim.subject) for state in self._states]
-            return np.array([*inside, False], dtype=float), np.array(Basis.INHERITED, np.uint8)
-        probabilities, bases = believed(self._situation, self._states, [claim.subject])
-        return np.append(probabilities[:, 0], UNKNOWN_KIND_LEAK), bases[:, 0]
-
-
-def read_hypotheses(detections: Iterable[Mapping[str, Any]]) -> dict[Any, dict[str, float]]:
-    if isinstance(detections, str | bytes | Mapping) or not isinstance(detections, Iterable):
-        raise InputError('a scene is a list of detections, each {"id": ..., "hypotheses": [...]}')
-    found: dict[Any, dict[str, float]] = {}
-    spellings = set()
-    for number, detection in enumerate(detections, start=1):
-        check_limit("detections", number, MAX_SEEDS)
-        if not isinstance(detection, Mapping) or "hypotheses" not in detection:
-            raise InputError(f'detection {number} needs "hypotheses": [[label, score], ...]')
-        name = detection.get("id")
-        if not isinstance(name, str | Integral | None) or isinstance(name, bool):
-            raise InputError(f"the id of detection {number} must be text or a whole number")
-        name = f"detection_{number}" if name in (None, "") else name
-        if str(name) in spellings:
-            raise InputError(f"two detections have the id {name!r}")
-        spellings.add(str(name))
-        found[name] = _read_scores(detection["hypotheses"], name)
-    labels = {label for scores in found.values() for label in scores}
-    check_limit("different labels", len(labels), MAX_SEEDS)
-    return found
+    def _individual(self, detection: Detection, asked: Sequence[Fact]) -> Individual:
+        """Each label's rows, weighted so that it has its score given all that the label says."""
+        model, shares = self.situation.model, self.shares_of(detection)
+        hypotheses = [(self._strangers, _size_facts(detection), 1 - sum(shares.values()))]
+        for (kind, facts, _), share in shares.items():
+            individual, [mixture] = ordinary(model, [kind], [*facts, *asked])
+            hypotheses.append((individual.population.weighted(mixture), facts, share))
+        blocks, labels = [], []
+        for label, (own, facts, share) in enumerate(hypotheses):
+            if share > 1e-12:
+                alone = model.individual(own).given(facts)
+                everything = dict.fromkeys(alone.population.kinds, 1.0)
+                [total] = posterior_of_each(model, alone, [everything], [])[1]
+                blocks += [Block(v, weights * (total and share / total)) for v, weights in own]
+                labels += [label] * len(own)
+        individual = model.individual(blocks, None, labels)
+        cases = [
+            (Variable(sorts.LABEL, label), individual.definitions.all_hold(facts))
+            for label, (_, facts, _) in enumerate(hypotheses)
+            if facts
+        ]
+        return individual._replace(premises=(Premise(first_of(cases, True), "the detection"),))
 
 
-def _read_scores(hypotheses: Any, name: Any) -> dict[str, float]:
-    """Pairs, a mapping from label to score, or ROS's objects of `class_id` and `score`."""
-    pairs = list(hypotheses.items()) if isinstance(hypotheses, Mapping) else hypotheses
-    if not isinstance(pairs, list | tuple):
-        raise InputError(f"the hypotheses of {name!r} must be a list of [label, score] pairs")
-    scores: dict[str, float] = {}
-    for pair in pairs:
-        if isinstance(pair, Mapping):
-            pair = pair.get("label", pair.get("class_id")), pair.get("score")
-        if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[0], str)):
-            raise InputError(f"each hypothesis of {name!r} must be [label, score], not {pair!r}")
-        label, score = pair
-        is_number = isinstance(score, int | float | np.integer | np.floating)
-        if not is_number or isinstance(score, bool) or not 0 <= score <= 1:
-            raise InputError(f"the score of '{label}' for {name!r} must be a number from 0 to 1")
-        scores[label] = max(scores.get(label, 0.0), float(score))
-    return scores
+def _read_label(situation: Situation, label: str) -> Described:
+    if label.strip().isdecimal():
+        raise InputError(f"'{label}' is a class number: give its name with --classes")
+    return thing_detected(situation, label)
+
+
+def _condition(definitions: Definitions, claims: Sequence[Claim]) -> Formula:
+    return all_of(signed(definitions.all_hold(c.meaning), c.is_asserted) for c in claims)
+
+
+def _size_facts(detection: Detection) -> tuple[Fact, ...]:
+    if not detection.size_cm:
+        return ()
+    size = float(f"{detection.size_cm:.2g}")  # So that like boxes share their work.
+    return (
+        Fact(Bound("size", size / _BOX_TOLERANCE)),
+        Fact(Bound("size", size * _BOX_TOLERANCE), False),
+    )

@@ -239,8 +239,11 @@ class Catalogue:
 
     def _harm(self, line: Line) -> HarmRule:
         cells = _Cells(line.cells())
-        exposures = _declared(self.exposures, cells["exposures"])
-        return HarmRule(line.names[0], exposures, cells["formula"], cells["reason"])
+        exposures = tuple(
+            _declared(self.exposures, one.replace("/", ",")) for one in terms_of(cells["exposures"])
+        )
+        chance, reason = min(number_of(cells["chance"]) or 1, 1), cells["reason"]
+        return HarmRule(line.names[0], exposures, cells["formula"], chance, cells["confirm"], reason)
 
     def _declared_property(self, spelling: str) -> tuple[str, bool]:
         if (found := self.property_named(spelling)) is None:

@@ -107,9 +107,14 @@ class Exposure(NamedTuple):
 
 
 class HarmRule(NamedTuple):
-    """A job that has the `exposure` is harmful with any object x of which `formula` holds."""
+    """A job that has all the `exposures` does harm, with some `chance`, if `formula` holds of x.
+
+    Each of the exposures has alternatives. `confirm` is what to make sure of if the formula may hold, and may not.
+    """
 
     name: str
-    exposures: tuple[str, ...]
+    exposures: tuple[tuple[str, ...], ...]
     formula: str
+    chance: float
+    confirm: str
     reason: str

@@ -1,1 +1,0 @@
-"""From a question's words to its answer."""

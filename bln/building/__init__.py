@@ -1,1 +1,0 @@
-"""From seeds to a network's tables, and changing them afterwards."""

@@ -1,1 +1,0 @@
-"""The network file, and the files that users write."""

@@ -1,0 +1,123 @@
+"""Observation logs, as users and their programs write them."""
+
+import json
+import re
+from typing import Any
+
+from ...common.errors import FileError, InputError
+from ...common.files import PathLike, read_text
+from ...common.limits import MAX_LINES, check_limit
+from ...common.tables import (
+    Row,
+    column_name,
+    find_header,
+    is_decoration,
+    is_truth,
+    rows_in,
+    truth_of,
+)
+from ...knowledge import IS_A
+from ..query.names import relation_of
+from ..query.questions import literal_of
+from ..template import Literal
+from ..updates.observations import Observation
+
+_SIGHTING_COLUMNS = ("object", "relation", "concept")
+_TRACK_COLUMNS = ("track", "track id", "tracking id")
+_COUNT_COLUMNS = ("count", "times", "quantity")
+_TRACKED = re.compile(r"(.*\))\s*@\s*([^()\s]+)")
+# What programs write in an empty cell. As a track, it would merge all such sightings into one.
+_NO_TRACK = ("", "-", "-1", "na", "n/a", "#n/a", "nan", "none", "null")
+
+
+def read_observations(path: PathLike) -> list[Observation]:
+    """A table, a JSON list, or one observation on each line: as facts, or as a JSON object."""
+    text = read_text(path)
+    check_limit(f"lines in {path}", text.count("\n"), MAX_LINES)
+    if text.lstrip().startswith("["):
+        entries = enumerate(_json(text, str(path)), start=1)
+        return [_entry(entry, f"{path}, entry {number}") for number, entry in entries]
+    if find_header(text, _SIGHTING_COLUMNS):
+        rows = rows_in(text, path, _SIGHTING_COLUMNS, optional=("value", *_TRACK_COLUMNS))
+        _check_unread_columns(rows, "value", path)
+        return [_sighting(row) for row in rows]
+    if find_header(text, ["facts"]):
+        rows = rows_in(text, path, ["facts"], optional=_TRACK_COLUMNS)
+        _check_unread_columns(rows, None, path)
+        return [_entry(cells, where) for where, cells in rows]
+    lines = [
+        (f"{path}, line {number}", line)
+        for number, line in enumerate(map(str.strip, text.split("\n")), start=1)
+        if not line.startswith(("#", "//")) and not is_decoration(line)
+    ]
+    if lines and not any(mark in lines[0][1] for mark in "({"):
+        raise FileError(
+            f"{lines[0][0]} is neither facts, such as IsA(x,Mug), AtLocation(x,Sofa), nor a header "
+            f"with the columns {', '.join(_SIGHTING_COLUMNS)}: put # before a title"
+        )
+    return [_logged(line, where) for where, line in lines]
+
+
+def _check_unread_columns(rows: list[Row], value: str | None, path: PathLike) -> None:
+    """Passing over a column of counts, or of yes and no, would teach the wrong thing."""
+    names = list(rows[0].cells) if rows else []
+    for name in names:
+        cells = {row.cells[name] for row in rows} - {""}
+        if name in _COUNT_COLUMNS and cells - {"1"}:
+            raise FileError(
+                f"{path} has the column {name}, but each row counts once: repeat the rows, or "
+                "remove the column"
+            )
+        is_read = value in names or name in ("", *_TRACK_COLUMNS)
+        if not is_read and all(map(is_truth, cells)) and not all(truth_of(c, name) for c in cells):
+            remedy = f"name it {value}" if value else "write ! before each false fact"
+            raise FileError(
+                f"{path} has yes and no in the column {name}: if they say whether the fact held, "
+                f"{remedy}, and otherwise remove it"
+            )
+
+
+def _logged(line: str, where: str) -> Observation:
+    if line.startswith("{"):
+        return _entry(_json(line, where), where)
+    if tracked := _TRACKED.fullmatch(line):
+        return _entry({"facts": tracked[1], "track": tracked[2]}, where)
+    return Observation(line, None, where)
+
+
+def _entry(entry: Any, where: str) -> Observation:
+    fields = {column_name(key): entry[key] for key in entry} if isinstance(entry, dict) else {}
+    if not isinstance(fields.get("facts"), str):
+        raise FileError(f'{where}: expected an object with text under "facts"')
+    if fields.get("value") is False:
+        raise FileError(f'{where}: write ! before each false fact, in place of "value": false')
+    track = next((fields[name] for name in _TRACK_COLUMNS if name in fields), None)
+    if isinstance(track, bool | list | dict):
+        raise FileError(f"{where}: the track must be text or a number")
+    # A column of whole numbers that has gaps is often saved as 17.0. But 017 is not 17.
+    track = re.sub(r"^(-?\d+)[.,]0$", r"\1", str(track).strip())
+    return Observation(fields["facts"], None if track.lower() in _NO_TRACK else track, where)
+
+
+def _sighting(row: Row) -> Observation:
+    where, cells = row
+    _check_filled(row, _SIGHTING_COLUMNS)
+    value = truth_of(cells.get("value") or "true", where)
+    try:
+        fact = literal_of(relation_of(cells["relation"]), "x", cells["concept"])
+        facts = [literal_of(IS_A, "x", cells["object"]), Literal(fact.atom, str(value))]
+    except InputError as error:
+        raise FileError(f"{where}: {error}") from error
+    return _entry({**cells, "facts": ", ".join(map(str, facts))}, where)
+
+
+def _check_filled(row: Row, columns: tuple[str, ...]) -> None:
+    if empty := [name for name in columns if not row.cells[name]]:
+        raise FileError(f"{row.where}: the {empty[0]} is empty")
+
+
+def _json(text: str, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FileError(f"{where} is not valid JSON: {error}") from error

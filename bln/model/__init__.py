@@ -1,0 +1,1 @@
+"""What a network believes: kinds, their tables, what it was told, and the formulas over them."""

@@ -1,0 +1,271 @@
+"""Each atom about an object as a formula over independent variables.
+
+An attribute is built in layers: what the knowledge says, then what was observed, then what other
+attributes make of it, and last the user's own fragments.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, Thing
+from ...knowledge.catalogue import Bound, Need
+from ..template import CyclicGroundingError
+from . import variables as sorts
+from .counts import trust_in
+from .experience import OwnObject, OwnPlace
+from .facts import PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
+from .logic import (
+    Formula,
+    Variable,
+    all_of,
+    any_of,
+    first_of,
+    negation,
+    restricted,
+    signed,
+    variables_of,
+)
+
+if TYPE_CHECKING:
+    from .model import Model
+
+# In these states nothing does its job, unless it is usually in them.
+_UNFIT = ("broken", "spoilt", "imitation")
+# A named object's own sightings soon outweigh what is known of its kind.
+_HABIT_PER_SIGHTING = 2.5
+
+
+class Definitions:
+    """The formulas for one of the user's objects or, if `own` is None, for any other object.
+
+    Only the `moving_states` can send the object to another place.
+    """
+
+    def __init__(
+        self, model: "Model", own: OwnObject | None, moving_states: frozenset[str]
+    ) -> None:
+        self._model = model
+        self._experience = model.experience
+        self._catalogue = model.knowledge.pack.catalogue
+        self._uses_catalogue = model.knowledge.profile.uses_catalogue
+        self._moving_states = moving_states
+        self.own = own
+
+    def formula(self, subject: Subject) -> Formula:
+        memo, key = self._model.memo, (self, subject)
+        if (known := memo.get(key)) is not None:
+            return known
+        try:
+            formula = self._define(subject)
+        except RecursionError:
+            raise CyclicGroundingError("an atom would depend on itself") from None
+        return memo.keep(key, formula, formula_bytes(formula))
+
+    def all_hold(self, facts: Iterable[Fact]) -> Formula:
+        return all_of(signed(self.formula(subject), value) for subject, value in facts)
+
+    def has(self, name: str) -> Formula:
+        """That the object has a property or a material."""
+        return self.formula(Attribute(HAS_PROPERTY, name))
+
+    def meets(self, needs: Iterable[Need]) -> Formula:
+        return self.all_hold(map(fact_of, needs))
+
+    def filled_in(self, skeleton: Formula) -> Formula:
+        """A rule's formula, with the definition of each atom."""
+        atoms = [variable for variable in variables_of(skeleton) if variable.sort == sorts.ATOM]
+        return restricted(skeleton, {atom: self.formula(atom.subject) for atom in atoms})
+
+    def unfit_for(self, use: str) -> dict[str, Formula]:
+        """Each state that rules the object out for a use, with the formula that it is in it."""
+        if not self._uses_catalogue:
+            return {}
+        needs = [Need(state, True) for state in _UNFIT]
+        if use in self._catalogue.uses:
+            above = self._catalogue.uses_above(use)
+            needs += [need for name in above for need in self._catalogue.uses[name].unless]
+        found = {str(need): self._unusually(need) for need in needs}
+        is_food = Variable(sorts.USUALLY, "edible")
+        return found | {
+            "toxic": all_of([is_food, self.has("toxic")]),
+            "empty": all_of([Variable(sorts.USED_UP), self.has("empty")]),
+            "unpowered": all_of([Variable(sorts.USUALLY, "electrical"), self.has("unpowered")]),
+        }
+
+    def does(self, use: str) -> Formula:
+        """That the knowledge gives the object a use, or that it can be improvised for it."""
+        return any_of([Variable(sorts.CELL, Attribute(USED_FOR, use)), self._improvised(use)])
+
+    def as_told(self, use: Attribute, does_job: Formula, is_same_job: bool) -> Formula:
+        """A job under what the user has said of a use: the same one, or one that it is a case of."""
+        is_constrained = use in self._model.rulebook.constrained
+        is_seen = self.own is not None and any(fact.subject == use for fact in self.own.facts)
+        if is_same_job:
+            does_job = self._overridden(use, self._learnt(use, does_job))
+        else:
+            does_job = all_of([does_job, self._overridden(use, True)])
+        if is_seen and is_same_job:
+            return self.formula(use)
+        return all_of([does_job, self.formula(use)]) if is_constrained or is_seen else does_job
+
+    def _improvised(self, use: str) -> Formula:
+        """That the object does a job for which it was not made, since it has what that needs."""
+        uses = self._catalogue.uses
+        if not self._uses_catalogue or use not in uses or not uses[use].needs:
+            return False
+        needs = [any_of(self.meets([need]) for need in options) for options in uses[use].needs]
+        return all_of([Variable(sorts.IMPROVISES, use), *needs])
+
+    def _define(self, subject: Subject) -> Formula:
+        if isinstance(subject, Bound):
+            return Variable(sorts.OVER, subject)
+        if isinstance(subject, Thing):
+            is_under: Formula = Variable(sorts.KIND, subject)
+            if not self._model.kinds.is_open(subject):
+                return is_under
+            return any_of([is_under, self.formula(Attribute(IS_A, subject.name))])
+        if subject.relation in PLACE_RELATIONS:
+            return self._place(subject)
+        formula: Formula
+        if self._uses_catalogue and subject.relation == HAS_PROPERTY:
+            formula = self._property(subject)
+        elif subject.relation == USED_FOR:
+            does = self.does(subject.concept)
+            is_unfit = any_of(self.unfit_for(subject.concept).values())
+            formula = all_of([self._learnt(subject, does), negation(is_unfit)])
+        else:
+            formula = self._learnt(subject, Variable(sorts.CELL, subject))
+        return self._overridden(subject, formula)
+
+    def _property(self, attribute: Attribute) -> Formula:
+        name, cell = attribute.concept, Variable(sorts.CELL, attribute)
+        if self._model.is_material(name):
+            return Variable(sorts.MATERIAL, name)
+        if name not in self._catalogue.properties:
+            return self._learnt(attribute, cell)
+        row = self._catalogue.properties[name]
+        holds = self._learnt(attribute, self.meets([row.means]) if row.means else cell)
+        holds = any_of([holds, *map(self.has, row.whenever)])
+        return all_of([holds, *(negation(self.has(other)) for other in row.unless)])
+
+    def _unusually(self, need: Need) -> Formula:
+        if not need.value or need.term not in self._catalogue.properties:
+            return self.meets([need])
+        return all_of([self.meets([need]), negation(Variable(sorts.USUALLY, need.term))])
+
+    def _place(self, attribute: Attribute) -> Formula:
+        """What is at a named place is at whatever holds that, and at a place of its kind."""
+        inner = self._model.places_inside(attribute, self.own)
+        within = [self.formula(Attribute(attribute.relation, place)) for place in inner]
+        return any_of([self._directly_at(attribute), *within])
+
+    def _directly_at(self, attribute: Attribute) -> Formula:
+        memo, key = self._model.memo, (self, attribute, "directly")
+        if (known := memo.get(key)) is not None:
+            return known
+        if (place := self._experience.place_of_concept.get(attribute.concept)) is not None:
+            usual = self._at_own_place(attribute.relation, place)
+        else:
+            usual = self._at_kind_of_place(attribute)
+        formula = self._overridden(
+            attribute, self._followed(attribute, self._learnt(attribute, usual))
+        )
+        if place is not None:
+            around = [Attribute(attribute.relation, c) for c in self._model.around(place.concept)]
+            formula = all_of([formula, *(self._overridden(outer, True) for outer in around)])
+        return memo.keep(key, formula, formula_bytes(formula))
+
+    def _at_own_place(self, relation: str, place: OwnPlace) -> Formula:
+        """A thing is at `cabinet_1` if it is in a cabinet, in that room, and not in a twin of it."""
+        around = [
+            self._directly_at(Attribute(relation, c)) for c in (place.kind, place.within) if c
+        ]
+        share = 1 / self._model.twins[place.kind, place.within]
+        return all_of([*around, chance((relation, place.id), share)])
+
+    def _at_kind_of_place(self, attribute: Attribute) -> Formula:
+        if not self._uses_catalogue:
+            held = [
+                all_of(
+                    [self.formula(Attribute(AT_LOCATION, edge.place)), chance(edge, edge.strength)]
+                )
+                for edge in self._model.holders
+                if Attribute(AT_LOCATION, edge.holder) == attribute
+            ]
+            back_off = all_of([Variable(sorts.OF_NO_KIND), any_of(held)])
+            return any_of([Variable(sorts.CELL, attribute), back_off])
+        cases = [
+            (moves, Variable(sorts.CELL_IF, (attribute, state))) for state, moves in self._moves
+        ]
+        return first_of(cases, Variable(sorts.CELL, attribute))
+
+    @cached_property
+    def _moves(self) -> list[tuple[str, Formula]]:
+        """In the order of the table of properties, so that "broken" comes before "dirty"."""
+        return [
+            (state, all_of([Variable(sorts.MOVES_IF, state), self.has(state)]))
+            for state in self._catalogue.properties
+            if state in self._moving_states
+        ]
+
+    def _learnt(self, attribute: Attribute, prior: Formula) -> Formula:
+        """Observations take over from the prior as they grow many, the most particular first."""
+        tallies = self._experience.tallies.get(attribute, ())
+        if not tallies:
+            return prior
+        cases = []
+        for traits in sorted({seen.traits for seen in tallies}, key=lambda t: (-len(t), str(t))):
+            # A trait is taken as the knowledge gives it, or it could depend on what it teaches.
+            is_such = (
+                self.meets(traits) if attribute.relation != HAS_PROPERTY else self._given(traits)
+            )
+            is_trusted = all_of([is_such, Variable(sorts.TRUSTED, (attribute, traits))])
+            cases.append((is_trusted, Variable(sorts.OBSERVED, (attribute, traits))))
+        return first_of(cases, prior)
+
+    def _given(self, traits: Iterable[Need]) -> Formula:
+        return all_of(
+            signed(
+                Variable(sorts.MATERIAL, term)
+                if isinstance(term, str) and self._model.is_material(term)
+                else Variable(sorts.CELL, fact_of(Need(term, value)).subject),
+                value,
+            )
+            for term, value in traits
+        )
+
+    def _followed(self, attribute: Attribute, of_kind: Formula) -> Formula:
+        """A named object is where it was last seen, or else where it often is, or as its kind."""
+        seen = self.own.whereabouts if self.own else None
+        if seen is None or attribute.relation != AT_LOCATION:
+            return of_kind
+        found = sum(tally.true for tally in seen.sightings.values())
+        here = seen.sightings.get(attribute.concept)
+        share = here.true / (found + here.total - here.true) if here else 0.0
+        has_habit = chance("habit", trust_in(found * _HABIT_PER_SIGHTING))
+        cases = [(has_habit, chance(attribute, share))]
+        if seen.place is not None:
+            cases.insert(
+                0, (Variable(sorts.STILL_THERE, seen.time), seen.place == attribute.concept)
+            )
+        return first_of(cases, of_kind)
+
+    def _overridden(self, attribute: Attribute, generated: Formula) -> Formula:
+        return first_of(self._fragments(attribute), generated)
+
+    def _fragments(self, attribute: Attribute) -> Iterator[tuple[Formula, Formula]]:
+        """The user's fragments for an attribute, the latest first, since that one wins."""
+        for number, conditions, probability in self._model.rulebook.fragments(attribute, self.own):
+            yield self.filled_in(conditions), chance(number, probability)
+
+
+def formula_bytes(formula: Formula) -> int:
+    """Roughly, with the plan that the shortcut will keep on it."""
+    return 600 * len(variables_of(formula))
+
+
+def chance(name: object, probability: float) -> Formula:
+    return (
+        bool(probability) if probability in (0, 1) else Variable(sorts.CHANCE, (name, probability))
+    )

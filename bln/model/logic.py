@@ -1,0 +1,111 @@
+"""Boolean formulas over the variables of one object. The constructors simplify as they build."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+
+class Variable(NamedTuple):
+    """A boolean whose only parents are the object's kind and material. See `variables.py`."""
+
+    sort: str
+    subject: Any = None
+
+
+class Not(NamedTuple):
+    operand: "Formula"
+
+
+class Compound:
+    """A formula with parts. It keeps its hash and its variables, which are needed very often."""
+
+    __slots__ = ("_hash", "parts", "plan", "variables")
+
+    def __init__(self, parts: tuple["Formula", ...]) -> None:
+        self.parts = parts
+        self.variables: frozenset[Variable] = frozenset().union(*map(variables_of, parts))
+        self.plan: Any = None  # The shortcut keeps its way to evaluate the formula here.
+        self._hash = hash(parts)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: Any) -> bool:
+        return self is other or (type(self) is type(other) and self.parts == other.parts)
+
+
+class All(Compound):
+    """True if every part is."""
+
+    __slots__ = ()
+
+
+class Cases(Compound):
+    """The value of the first case whose condition holds, or else the last part."""
+
+    __slots__ = ()
+
+    @property
+    def cases(self) -> list[tuple["Formula", "Formula"]]:
+        return list(zip(self.parts[:-1:2], self.parts[1::2], strict=True))
+
+
+Formula = bool | Variable | Not | All | Cases
+
+
+def variables_of(formula: Formula) -> frozenset[Variable]:
+    if isinstance(formula, Compound):
+        return formula.variables
+    if isinstance(formula, Variable):
+        return frozenset((formula,))
+    return variables_of(formula.operand) if isinstance(formula, Not) else frozenset()
+
+
+def negation(formula: Formula) -> Formula:
+    if isinstance(formula, bool):
+        return not formula
+    return formula.operand if isinstance(formula, Not) else Not(formula)
+
+
+def signed(formula: Formula, value: bool) -> Formula:
+    return formula if value else negation(formula)
+
+
+def conjuncts_of(formula: Formula) -> tuple[Formula, ...]:
+    return formula.parts if isinstance(formula, All) else () if formula is True else (formula,)
+
+
+def all_of(formulas: Iterable[Formula]) -> Formula:
+    parts = dict.fromkeys(part for formula in formulas for part in conjuncts_of(formula))
+    if False in parts or any(isinstance(part, Not) and part.operand in parts for part in parts):
+        return False
+    return All(tuple(parts)) if len(parts) > 1 else next(iter(parts), True)
+
+
+def any_of(formulas: Iterable[Formula]) -> Formula:
+    return negation(all_of(map(negation, formulas)))
+
+
+def first_of(cases: Iterable[tuple[Formula, Formula]], otherwise: Formula) -> Formula:
+    """If the first condition holds, its value; if not, the second's; and so on."""
+    parts: list[Formula] = []
+    for condition, value in cases:
+        if condition is True:
+            otherwise = value
+            break
+        if condition is not False:
+            parts += [condition, value]
+    return Cases((*parts, otherwise)) if parts else otherwise
+
+
+def restricted(formula: Formula, values: Mapping[Variable, Formula]) -> Formula:
+    """The formula with some of its variables set, or replaced by formulas."""
+    if isinstance(formula, Variable):
+        return values.get(formula, formula)
+    if isinstance(formula, Not):
+        return negation(restricted(formula.operand, values))
+    if isinstance(formula, bool) or values.keys().isdisjoint(formula.variables):
+        return formula
+    parts = [restricted(part, values) for part in formula.parts]
+    if isinstance(formula, All):
+        return all_of(parts)
+    return first_of(zip(parts[:-1:2], parts[1::2], strict=True), parts[-1])

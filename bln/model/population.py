@@ -1,0 +1,152 @@
+"""The kinds and materials that one object may have, with their prior and its variables' CPFs."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ...knowledge import HAS_PROPERTY, Thing
+from . import variables as sorts
+from .counts import trust_in
+from .experience import Experience
+from .facts import Attribute
+from .kinds import Block, Kinds
+from .logic import Variable
+from .variants import Variants
+
+_OF_THE_NETWORK = frozenset(
+    {sorts.KIND, sorts.LABEL, sorts.TRUSTED, sorts.OBSERVED, sorts.STILL_THERE, sorts.CHANCE}
+    | {sorts.RULE_APPLIES}
+)
+# A thing is where it was just seen with this probability, which halves over the first day.
+_JUST_SEEN, _SECONDS_TO_HALVE = 0.97, 86_400
+_DOUBT = 1e-9
+
+
+class Population:
+    """The rows of several blocks, end to end. `labels` has a detector's hypothesis for each block."""
+
+    def __init__(
+        self,
+        kinds: Kinds,
+        experience: Experience,
+        materials_seen: Sequence[str],
+        blocks: Sequence[Block],
+        labels: Sequence[int] = (),
+    ) -> None:
+        self._kinds = kinds
+        self._experience = experience
+        self._materials_seen = materials_seen
+        self.blocks = blocks
+        self.labels = labels or [0] * len(blocks)
+
+    @cached_property
+    def kinds(self) -> list[Thing]:
+        """Block after block, so a kind may come twice."""
+        return [kind for block in self.blocks for kind in block.variants.kinds]
+
+    @cached_property
+    def kind_of_row(self) -> np.ndarray:
+        starts = np.cumsum([0, *(len(block.weights) for block in self.blocks)])
+        return _joined([b.variants.kind_of_row + starts[at] for at, b in enumerate(self.blocks)])
+
+    @property
+    def materials(self) -> list[str]:
+        """The material of each row."""
+        return [v.materials[at] for v, _ in self.blocks for at in v.material_of_row.tolist()]
+
+    @property
+    def moving_states(self) -> frozenset[str]:
+        return frozenset().union(*(block.variants.moving_states for block in self.blocks))
+
+    @property
+    def weights(self) -> np.ndarray:
+        """The prior of each row, up to a factor."""
+        weights = _joined([w[v.kind_of_row] * v.shares for v, w in self.blocks])
+        for material in self._materials_seen:
+            weights = self._with_sightings_of(material, weights)
+        return weights
+
+    def chances(self, variables: Iterable[Variable]) -> dict[Variable, np.ndarray | float]:
+        """The probability of each variable in each row."""
+        found: dict[Variable, np.ndarray | float] = {}
+        known = []
+        for variable in variables:
+            if variable.sort in _OF_THE_NETWORK:
+                found[variable] = self._chance(variable)
+            else:
+                known.append(variable)
+        by_block = [block.variants.chances(known) for block in self.blocks]
+        if len(by_block) == 1:
+            return found | by_block[0]
+        return found | {v: np.concatenate([own[v] for own in by_block]) for v in known}
+
+    def weighted(self, prior: Mapping[Thing, float]) -> list[Block]:
+        """The same rows, under another prior over their kinds."""
+        return [Block(v, np.array([prior[kind] for kind in v.kinds])) for v, _ in self.blocks]
+
+    def variants_of(self, kind: Thing) -> Variants:
+        """Some variants that hold a kind."""
+        holding = (block.variants for block in self.blocks if kind in block.variants.position_of)
+        return next(holding, None) or self._kinds.variants((kind,))
+
+    def _chance(self, variable: Variable) -> np.ndarray | float:
+        sort, subject = variable
+        if sort == sorts.KIND:
+            return _joined([self._under(block.variants, subject) for block in self.blocks])
+        if sort == sorts.LABEL:
+            sizes = [len(block.variants.shares) for block in self.blocks]
+            return np.repeat([float(label == subject) for label in self.labels], sizes)
+        if sort == sorts.STILL_THERE:
+            # By the minute, so that two answers in a row agree.
+            age = max(time.time() - subject, 0) // 60 * 60
+            return _JUST_SEEN / (1 + age / _SECONDS_TO_HALVE)
+        if sort == sorts.CHANCE:
+            return subject[1]
+        if sort == sorts.RULE_APPLIES:
+            return 0.5  # Only the grounder can tell. This much shows what is possible.
+        trust, rate = self._observed(*subject)
+        return trust if sort == sorts.TRUSTED else rate
+
+    def _under(self, variants: Variants, kind: Thing) -> np.ndarray:
+        memo, key = variants.knowledge.memo, (variants, kind, self._kinds.taxonomy)
+        if (known := memo.get(key)) is not None:
+            return known
+        column = self._kinds.under(variants, kind)[variants.kind_of_row].astype(float)
+        return memo.keep(key, column, column.nbytes)
+
+    def _observed(self, attribute: Attribute, traits: tuple) -> tuple[np.ndarray, np.ndarray]:
+        """How far observations are trusted in each row, and what they say.
+
+        Those of a more specific kind come later, so that they count most.
+        """
+        seen = [
+            (self._chance(Variable(sorts.KIND, described.thing)), described.thing, tally)
+            for described, tally in self._experience.tallies[attribute].items()
+            if described.traits == traits
+        ]
+        trust = true = np.zeros(len(self.kind_of_row))
+        relevant = [entry for entry in seen if np.any(entry[0])]
+        things = [thing for _, thing, _ in relevant]
+        relevant.sort(key=lambda entry: sum(self._kinds.is_under(entry[1], t) for t in things))
+        for is_under, _, tally in relevant:
+            weight = is_under * trust_in(tally.total)
+            trust = trust + weight * (1 - trust)
+            true = true + weight * (tally.true / tally.total - true)
+        return trust, np.clip(true / np.maximum(trust, _DOUBT), 0, 1)
+
+    def _with_sightings_of(self, material: str, weights: np.ndarray) -> np.ndarray:
+        """Move each kind's weight between the rows of a material and the others."""
+        is_of = self.chances([variable := Variable(sorts.MATERIAL, material)])[variable]
+        trust, rate = self._observed(Attribute(HAS_PROPERTY, material), ())
+        number = {kind: at for at, kind in enumerate(self.kinds)}
+        kind = np.array([number[k] for k in self.kinds])[self.kind_of_row]
+        inside, total = (np.bincount(kind, w)[kind] for w in (weights * is_of, weights))
+        before = np.where(is_of, inside, total - inside)
+        after = (1 - trust) * before + trust * np.where(is_of, rate, 1 - rate) * total
+        return weights * np.divide(after, before, np.ones_like(before), where=before > 0)
+
+
+def _joined(columns: Sequence[np.ndarray]) -> np.ndarray:
+    return columns[0] if len(columns) == 1 else np.concatenate(columns)

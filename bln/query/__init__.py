@@ -1,0 +1,1 @@
+"""Questions: from names to atoms, the posterior, and explanations."""

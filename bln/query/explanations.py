@@ -1,0 +1,176 @@
+"""Why an answer is what it is, in a few lines."""
+
+from collections.abc import Iterator, Sequence
+
+from ...knowledge import HAS_PROPERTY, IS_A, USED_FOR, Thing, entry_of, kinds_of
+from ..model.counts import EQUIVALENT_SAMPLE_SIZE
+from ..model.facts import Attribute, attributes_in, display_name
+from ..structure.situation import Situation
+from .influences import influences_on
+from .inquiry import Inquiry, basis_of
+from .links import strengths_of, support_of
+from .names import thing_named
+from .questions import Claim, claim_of, facts_claimed, kinds_given
+from .results import Answer
+
+_ANSWERS_EXPLAINED = 3
+_KINDS_EXPLAINED = 2
+_NOTABLE_SHARE = 0.15
+_RULES_EXPLAINED = 6
+_VISIBLE_CHANGE = 0.005
+
+BASIS_IN_WORDS = {
+    "nothing": "nothing is known either way",
+    "similarity": "a guess by similarity",
+    "inherited": "inherited",
+    "stated": "stated",
+    "observed": "observed",
+}
+
+
+def explain(inquiry: Inquiry) -> str:
+    """Each answer, then the fragments that carry it, each with what lies behind it."""
+    evidence = inquiry.question.evidence
+    claims_of = {", ".join(map(str, target)): target for _, target in inquiry.targets}
+    given = f" | {', '.join(map(str, evidence))}" if evidence else ""
+    lines = []
+    for answer in inquiry.result().answers[:_ANSWERS_EXPLAINED]:
+        claims, basis = claims_of[answer.atom], BASIS_IN_WORDS[answer.basis]
+        lines.append(f"P({answer.atom}{given}) = {answer.probability:.2f} ({basis})")
+        for claim in claims:
+            lines += [f"  {line}" for line in dict.fromkeys(_chain(inquiry, claim))]
+        lines += [f"  {line}" for line in _rule_lines(inquiry, answer, claims)]
+    return "\n".join([*lines, *_ignored_words(inquiry)])
+
+
+def _chain(inquiry: Inquiry, claim: Claim) -> Iterator[str]:
+    situation, name, subject = inquiry.situation, claim.object, claim.subject
+    if subject is None:
+        yield from (_size_line(inquiry, each) for each in (name, claim.name))
+        return
+    given = kinds_given(situation, inquiry.question.evidence, name)
+    clues = [] if given else attributes_in(facts_claimed(inquiry.question.evidence, name))
+    ranked = inquiry.likeliest_kinds(name, 50)
+    attributes = attributes_in(claim.meaning)
+    if isinstance(subject, Thing):
+        is_under = situation.setting.kinds.is_under
+        if given:
+            yield _taxonomy_line(situation, name, given[0], subject)
+        if given and situation.setting.kinds.is_open(subject) and not is_under(given[0], subject):
+            attributes.append(Attribute(IS_A, subject.name))
+        else:
+            ranked = [(kind, share) for kind, share in ranked if is_under(kind, subject)]
+
+    kinds = [pair for at, pair in enumerate(ranked) if at == 0 or pair[1] >= _NOTABLE_SHARE]
+    for kind, share in kinds[:_KINDS_EXPLAINED]:
+        if 0 < share < 0.9:
+            yield f"{name} is {kind.name}, and nothing more specific, with probability {share:.2f}"
+        for attribute in [*attributes, *clues]:
+            yield from _fragment_lines(inquiry, name, kind, attribute)
+    if given and ranked:
+        yield from _influence_lines(inquiry, claim, ranked[0][0])
+
+
+def _fragment_lines(
+    inquiry: Inquiry, name: str, kind: Thing, attribute: Attribute
+) -> Iterator[str]:
+    situation = inquiry.situation.without_rules
+    basis = basis_of(situation.model, inquiry.individual(name), kind, attribute)
+    strength = strengths_of(situation, [kind], [attribute])[0, 0]
+    arrow = f"{claim_of(name, kind)} -> {claim_of(name, attribute)}"
+    yield f"{arrow}: {strength:.2f} ({BASIS_IN_WORDS[str(basis)]})"
+
+    support = support_of(situation, kind, attribute)
+    yield from (f"  source: {fact}" for fact in support.facts)
+    if (place := situation.experience.place_of_concept.get(attribute.concept)) is not None:
+        within = f" in {display_name(place.within)}" if place.within else ""
+        yield f"  source: {place.id} is a {place.kind}{within}"
+    uses = situation.knowledge.pack.catalogue.uses
+    is_use = attribute.relation == USED_FOR and situation.knowledge.profile.uses_catalogue
+    if is_use and attribute.concept in uses and (needs := uses[attribute.concept].needs):
+        yield f"  any thing will do that is: {', '.join(' or '.join(map(str, n)) for n in needs)}"
+    if support.features:
+        yield "  features: " + ", ".join(f"{f} {share:+.1f}" for f, share in support.features)
+    for seen, (true, total) in situation.experience.tallies.get(attribute, {}).items():
+        if situation.setting.kinds.is_under(kind, seen.thing):
+            what = " ".join([*map(str, seen.traits), seen.thing.name])
+            yield (
+                f"  observed: true {true} of {total} times for {what}, "
+                f"beside a prior that counts as {EQUIVALENT_SAMPLE_SIZE:g}"
+            )
+
+
+def _influence_lines(inquiry: Inquiry, claim: Claim, kind: Thing) -> Iterator[str]:
+    [now] = inquiry.posterior([[claim]]).probabilities
+    for cause, without in influences_on(inquiry, [claim])[0]:
+        verb = "raises" if now > without else "lowers"
+        yield f"{cause} -> {claim}: {verb} it from {without:.2f} to {now:.2f}"
+        assert isinstance(cause.subject, Attribute)
+        if cause.is_asserted and isinstance(claim.subject, Attribute):
+            yield from _reason_lines(
+                inquiry, kind, cause.subject.concept, claim.subject, claim.object
+            )
+
+
+def _reason_lines(
+    inquiry: Inquiry, kind: Thing, cause: str, attribute: Attribute, name: str
+) -> Iterator[str]:
+    """What the catalogue says that links a material or a state to an attribute."""
+    pack, (relation, concept) = inquiry.situation.knowledge.pack, attribute
+    catalogue = pack.catalogue
+    row = catalogue.properties.get(concept) if relation == HAS_PROPERTY else None
+    if row and inquiry.situation.model.is_material(cause) and row.sort == "physical":
+        chance = catalogue.materials[cause].properties.get(concept, 0.0)
+        yield f"  source: catalogue: {cause} is {concept} with probability {chance:.2f}"
+    elif row and cause in (*row.whenever, *row.unless):
+        yield f"  source: catalogue: what is {cause} is {'not ' * (cause in row.unless)}{concept}"
+    elif relation == USED_FOR and cause in inquiry.individual(name).definitions.unfit_for(concept):
+        yield f"  source: catalogue: what is {cause} is no use for this"
+    elif relation != USED_FOR and (places := entry_of(kind, pack).places_if.get(cause)):
+        yield f"  source: catalogue: {kind.name} belongs, if {cause}, at: {', '.join(places)}"
+
+
+def _size_line(inquiry: Inquiry, name: str) -> str:
+    [(kind, _)] = inquiry.likeliest_kinds(name, 1)
+    size = entry_of(kind, inquiry.situation.knowledge.pack).size_cm
+    return f"{name} is {kind.name}, " + (f"about {size:.3g} cm long" if size else "of unknown size")
+
+
+def _taxonomy_line(situation: Situation, name: str, kind: Thing, other: Thing) -> str:
+    is_under = situation.setting.kinds.is_under
+    if is_under(other, kind) and kind != other:
+        return f"{other.name} is one kind of {kind.name}"
+    if not is_under(kind, other):
+        return f"the taxonomy does not have {kind.name} under {other.name}"
+    above = kinds_of(kind, situation.knowledge.pack)
+    chain = [kind]
+    for step in (*above, other):
+        if step not in chain and is_under(chain[-1], step) and is_under(step, other):
+            chain.append(step)
+    return " -> ".join(str(claim_of(name, k)) for k in chain) + ": certain, from the taxonomy"
+
+
+def _rule_lines(inquiry: Inquiry, answer: Answer, claims: Sequence[Claim]) -> Iterator[str]:
+    if not inquiry.situation.experience.rules:
+        return
+    [before] = inquiry.without_rules.posterior([claims]).probabilities
+    is_decided = answer.probability in (0, 1) and before != answer.probability
+    if abs(before - answer.probability) < _VISIBLE_CHANGE and not is_decided:
+        return
+    model = inquiry.situation.model
+    attributes = attributes_in(f for c in (*claims, *inquiry.question.evidence) for f in c.meaning)
+    attributes += [Attribute(r, outer) for r, c in attributes for outer in model.around(c)]
+    rules = model.rulebook.linked_to(
+        attributes, inquiry.individual(claims[0].object).definitions.own
+    )
+    yield from (f"rule: {rule.text}" for rule in rules[:_RULES_EXPLAINED])
+    if len(rules) > _RULES_EXPLAINED:
+        yield f"and {len(rules) - _RULES_EXPLAINED} more rules"
+    yield f"without your rules: {before:.2f}"
+
+
+def _ignored_words(inquiry: Inquiry) -> Iterator[str]:
+    for claim in inquiry.question.evidence:
+        if isinstance(claim.subject, Thing):
+            if ignored := thing_named(inquiry.situation, claim.name).ignored:
+                yield f"'{claim.name}' is read as {claim.subject.name}, without: {', '.join(ignored)}"

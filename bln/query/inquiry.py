@@ -1,0 +1,212 @@
+"""A question put to a situation: its objects, its answers, and what each answer rests on."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...common.arguments import checked
+from ...knowledge import HAS_PROPERTY, IS_A, Basis, Thing, logit
+from ..model.facts import FITS_IN, Attribute, Subject, attributes_in, kinds_in
+from ..model.logic import signed
+from ..model.model import Individual, Model
+from ..structure.situation import Situation
+from ..template import parse_query
+from .posterior import Posterior, named, posterior
+from .questions import Claim, Question, claim_of, kinds_given, object_meant, understand
+from .results import Answer, Result
+from .terms import FitsIn, Term
+
+# Rules are an answer's basis once they move its log odds this far.
+_TELLING_SHIFT = 1.0
+_FURTHER_KINDS, _LEAST_FURTHER_SHARE = 10, 0.01
+
+
+class Inquiry:
+    """`detected` has the objects whose kind a detector has given probabilities."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        question: Question,
+        detected: Mapping[str, Individual] | None = None,
+    ) -> None:
+        self.situation = situation
+        self.question = question
+        self._detected = detected or {}
+        self.individuals: dict[str, Individual] = {}
+        self._entity: dict[str, str] = {}
+        claims = question.claims
+        for name in question.objects:
+            own = object_meant(situation, question.evidence, name)
+            self._entity[name] = own.id if own and name not in self._detected else name
+            self.individuals[self._entity[name]] = self._individual(name, claims)
+        self.evidence = [self.term(claim) for claim in question.evidence]
+
+    @staticmethod
+    def of(situation: Situation, text: str) -> "Inquiry":
+        query = parse_query(checked(text, str, "a query as text"))
+        return Inquiry(situation, understand(situation, [query.targets], query.evidence))
+
+    @cached_property
+    def targets(self) -> list[tuple[str, tuple[Claim, ...]]]:
+        return [*self.question.targets, *(self._further_kinds() if self.question.is_open else ())]
+
+    def result(self, **options: Any) -> Result:
+        """The options are those of `situated.inference.infer`."""
+        targets = self.targets
+        found = self.posterior([target for _, target in targets], **options)
+        bases = self._bases([target for _, target in targets], found)
+        answers = [
+            Answer(", ".join(map(str, target)), name, probability, stderr, str(basis))
+            for (name, target), probability, stderr, basis in zip(
+                targets, found.probabilities, found.stderrs, bases, strict=True
+            )
+        ]
+        if self.question.is_open:
+            answers.sort(key=lambda answer: -answer.probability)
+        return Result(tuple(answers), found.method, found.samples)
+
+    def posterior(self, targets: Sequence[Sequence[Claim]], **options: Any) -> Posterior:
+        terms = [[self.term(claim) for claim in target] for target in targets]
+        return posterior(self.situation.model, self.individuals, terms, self.evidence, **options)
+
+    def individual(self, name: str) -> Individual:
+        return self.individuals[self._entity[name]]
+
+    def term(self, claim: Claim) -> Term:
+        entity = self._entity[claim.object]
+        if claim.relation == FITS_IN:
+            return Term(entity, FitsIn(self._entity[claim.name], claim.is_asserted), claim)
+        formula = self.individuals[entity].definitions.all_hold(claim.meaning)
+        return Term(entity, signed(formula, claim.is_asserted), claim)
+
+    def likeliest_kinds(self, name: str, most: int) -> list[tuple[Thing, float]]:
+        """An object's most specific kind given the evidence, the likeliest first."""
+        population = self.individual(name).population
+        shares = np.bincount(population.kind_of_row, self._given.rows_of(self._entity[name]))
+        found: dict[Thing, float] = {}
+        for at in np.argsort(-shares, kind="stable")[: 2 * most].tolist():
+            kind = population.kinds[at]
+            found[kind] = found.get(kind, 0.0) + float(shares[at])
+        return sorted(found.items(), key=lambda pair: -pair[1])[:most]
+
+    @cached_property
+    def without_rules(self) -> "Inquiry":
+        model = self.situation.without_rules.model
+        detected = {
+            name: model.individual(seen.population.blocks, None, seen.population.labels)._replace(
+                premises=seen.premises
+            )
+            for name, seen in self._detected.items()
+        }
+        return Inquiry(self.situation.without_rules, self.question, detected)
+
+    @cached_property
+    def _given(self) -> Posterior:
+        return self.posterior([])
+
+    def _individual(self, name: str, claims: Sequence[Claim]) -> Individual:
+        if name in self._detected:
+            return self._detected[name]
+        model, evidence = self.situation.model, self.question.evidence
+        facts = [fact for claim in claims if claim.object == name for fact in claim.meaning]
+        if (own := object_meant(self.situation, evidence, name)) is not None:
+            return named(model, own, facts)
+        given = kinds_given(self.situation, evidence, name)
+        kinds = list(dict.fromkeys(kinds_in(facts)))
+        return model.individual(model.kinds.blocks(given, kinds, model.materials_in(facts)))
+
+    def _further_kinds(self) -> list[tuple[str, tuple[Claim, ...]]]:
+        """`IsA(x,*)` lists the likeliest kinds of the whole catalogue beside the network's own."""
+        first, *fixed = self.question.targets[0][1] if self.question.targets else [None]
+        if (
+            first is None
+            or first.relation != IS_A
+            or not self.situation.knowledge.profile.uses_catalogue
+        ):
+            return []
+        held = {target[0].subject for _, target in self.question.targets}
+        return [
+            (
+                kind.name,
+                (claim_of(first.object, kind)._replace(is_asserted=first.is_asserted), *fixed),
+            )
+            for kind, share in self.likeliest_kinds(first.object, _FURTHER_KINDS)
+            if kind not in held and share >= _LEAST_FURTHER_SHARE
+        ]
+
+    def _bases(self, targets: Sequence[Sequence[Claim]], found: Posterior) -> list[Basis]:
+        """A conjunction is no firmer than its weakest part."""
+        if found.method == "exact":
+            self.__dict__.setdefault("_given", found)
+        objects = dict.fromkeys(claim.object for target in targets for claim in target)
+        carriers = {name: self._carrier(name) for name in objects}
+        bases = [min(self._basis(c, *carriers[c.object]) for c in target) for target in targets]
+        if self.situation.experience.rules:
+            before = self.without_rules.posterior(targets).probabilities
+            is_ruled = rests_on_rules(np.array(before), np.array(found.probabilities))
+            bases = [Basis.STATED if ruled else b for b, ruled in zip(bases, is_ruled, strict=True)]
+        return bases
+
+    def _carrier(self, name: str) -> tuple[Thing, Basis]:
+        """The kind whose cells carry the answers, and the firmest basis that it can give them."""
+        given = kinds_given(self.situation, self.question.evidence, name)
+        if given and not self.situation.setting.kinds.is_open(given[0]):
+            return given[0], Basis.OBSERVED
+        [(kind, _)] = self.likeliest_kinds(name, 1)
+        if given or name in self._detected:
+            return kind, Basis.INHERITED if given else Basis.OBSERVED
+        facts = [
+            f
+            for c in self.question.evidence
+            if c.object == name and c.is_asserted
+            for f in c.meaning
+        ]
+        model, individual = self.situation.model, self.individual(name)
+        clues = [basis_of(model, individual, kind, clue) for clue in attributes_in(facts)]
+        return kind, min(clues, default=Basis.NOTHING)
+
+    def _basis(self, claim: Claim, kind: Thing, firmest: Basis) -> Basis:
+        individual = self.individual(claim.object)
+        basis = min(basis_of(self.situation.model, individual, kind, claim.subject), firmest)
+        given = (c for c in self.question.evidence if c.object == claim.object)
+        is_given = any(fact.subject == claim.subject for c in given for fact in c.meaning)
+        return max(basis, Basis.STATED) if is_given else basis
+
+
+def basis_of(model: Model, individual: Individual, kind: Thing, subject: Subject | None) -> Basis:
+    """What the answer for one kind rests on. No subject stands for a comparison of sizes."""
+    from_row = Basis.STATED if kind.is_catalogued else Basis.SIMILARITY
+    if isinstance(subject, Thing):
+        if not model.kinds.is_open(subject) or model.kinds.is_under(kind, subject):
+            return Basis.STATED if subject == kind else Basis.INHERITED
+        subject = Attribute(IS_A, subject.name)
+    if not isinstance(subject, Attribute):
+        return from_row
+    if _is_observed(model, individual, kind, subject):
+        return Basis.OBSERVED
+    if (place := model.experience.place_of_concept.get(subject.concept)) is not None:
+        around = [Attribute(subject.relation, c) for c in (place.kind, place.within) if c]
+        return min(Basis.STATED, *(basis_of(model, individual, kind, a) for a in around))
+    if subject.relation == HAS_PROPERTY and model.is_measured(subject.concept):
+        return from_row
+    return individual.population.variants_of(kind).basis(kind, subject)
+
+
+def rests_on_rules(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    is_decided = np.isin(after, (0, 1)) & (after != before)
+    return is_decided | (abs(logit(after) - logit(before)) >= _TELLING_SHIFT)
+
+
+def _is_observed(model: Model, individual: Individual, kind: Thing, attribute: Attribute) -> bool:
+    own = individual.definitions.own
+    if own is not None and any(fact.subject == attribute for fact in own.facts):
+        return True
+    inner = model.places_inside(attribute, own)
+    return any(
+        model.kinds.is_under(kind, seen.thing)
+        for concept in (attribute.concept, *inner)
+        for seen in model.experience.tallies.get(Attribute(attribute.relation, concept), ())
+    )

@@ -1,0 +1,185 @@
+"""The one way from targets and evidence to probabilities. Every question comes through here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...knowledge import Thing
+from ..model.experience import OwnObject
+from ..model.facts import Fact, meaning_of
+from ..model.kinds import Block
+from ..model.logic import Formula, all_of
+from ..model.model import Individual, Model
+from ..template import EvidenceError, UnsatisfiableError
+from .fragments import GroundQuestion
+from .shortcut import Chance, TooTangledError, by_row
+from .terms import FitsIn, Term
+
+_OF_SAMPLERS = {"seed", "time_budget"}
+
+
+class Posterior(NamedTuple):
+    """`rows_of` gives, for an object, the posterior of each row of its CPFs, up to a factor."""
+
+    probabilities: list[float]
+    stderrs: list[float]
+    method: str
+    samples: int
+    rows_of: Callable[[str], np.ndarray]
+
+
+def posterior(
+    model: Model,
+    individuals: Mapping[str, Individual],
+    targets: Sequence[Sequence[Term]],
+    evidence: Sequence[Term],
+    method: str = "auto",
+    samples: int | None = None,
+    **options: Any,
+) -> Posterior:
+    """The probability of each conjunction. The options are those of `situated.inference.infer`."""
+    is_usual = method == "auto" and samples is None and options.keys() <= _OF_SAMPLERS
+    if is_usual and len(individuals) == 1:
+        [individual] = individuals.values()
+        terms = [*evidence, *(term for target in targets for term in target)]
+        if not any(isinstance(term.formula, FitsIn) for term in terms):
+            formulas = [_conjunction(target) for target in targets]
+            found = _by_shortcut(model, individual, _conjunction(evidence), formulas)
+            # Evidence that cannot hold goes on to the grounder, which finds what is at fault.
+            if found is not None and (total := found[0].sum()) > 0:
+                rows, chances = found[0] / total, found[1]
+                probabilities = [_mean(chance, rows) for chance in chances]
+                return Posterior(probabilities, [0.0] * len(targets), "exact", 0, lambda _: rows)
+    ground = ground_question(model, individuals, targets, evidence)
+    result = ground.ask(method=method, samples=samples, **options)
+    probabilities, stderrs = ([e[at] for e in result.estimates] for at in (0, 1))
+    return Posterior(probabilities, stderrs, result.method, result.samples, ground.rows_of)
+
+
+def posterior_of_each(
+    model: Model,
+    individual: Individual,
+    mixtures: Sequence[Mapping[Thing, float]],
+    targets: Sequence[Formula],
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same, for many priors over one object's kind at once.
+
+    Returns the probabilities [mixture, target], and how likely each mixture makes the premises.
+    One that makes them impossible has 0 throughout.
+    """
+    population = individual.population
+    positions: dict[Thing, list[int]] = {}
+    for position, kind in enumerate(population.kinds):
+        positions.setdefault(kind, []).append(position)
+    pairs = [
+        (at, p, share)
+        for at, mix in enumerate(mixtures)
+        for k, share in mix.items()
+        for p in positions[k]
+    ]
+    mixture, position, share = (np.array(column) for column in zip(*pairs, strict=True))
+
+    def mixed(by_row: np.ndarray) -> np.ndarray:
+        by_kind = np.bincount(population.kind_of_row, by_row)
+        return np.bincount(mixture, share * by_kind[position])
+
+    if (found := _by_shortcut(model, individual, True, targets)) is not None:
+        rows, chances = found
+        totals = mixed(rows)
+        joint = np.array([mixed(rows * chance) for chance in chances]).reshape(-1, len(mixtures))
+        return np.minimum(joint / np.where(totals > 0, totals, 1), 1).T, totals
+
+    name = individual.definitions.own.id if individual.definitions.own else "x"
+    ground = ground_question(model, {name: individual}, [[Term(name, t)] for t in targets], [])
+    probabilities, totals = np.zeros((len(mixtures), len(targets))), np.zeros(len(mixtures))
+    for at in range(len(mixtures)):
+        own = np.bincount(position, share * (mixture == at), len(population.kinds))
+        with suppress(EvidenceError, UnsatisfiableError):
+            result = ground.ask(
+                soft_evidence={ground.variant_of[name]: own[population.kind_of_row]}
+            )
+            probabilities[at], totals[at] = [estimate[0] for estimate in result.estimates], 1
+    return probabilities, totals
+
+
+def ordinary(
+    model: Model, kinds: Sequence[Thing], facts: Sequence[Fact] = ()
+) -> tuple[Individual, list[dict[Thing, float]]]:
+    """An object of which `facts` hold, and the prior over its kind if it is called each of `kinds`."""
+    mixtures = [model.kinds.ordinary(kind) for kind in kinds]
+    values = tuple(dict.fromkeys(kind for mixture in mixtures for kind in mixture))
+    blocks = [Block(model.kinds.variants(values), np.ones(len(values)))]
+    for material in model.materials_in(facts):
+        if lacking := tuple(kind for kind in values if not model.kinds.comes_in(kind, material)):
+            blocks.append(Block(model.kinds.variants(lacking, material), np.ones(len(lacking))))
+    return model.individual(blocks).given(facts), mixtures
+
+
+def named(model: Model, own: OwnObject, facts: Sequence[Fact] = ()) -> Individual:
+    """One of the user's objects, with all that is known of it. `facts` may yet be asked of it.
+
+    An older fact that a newer one or a rule contradicts is left out: what was hot may be frozen now.
+    """
+    known = [*own.facts, *meaning_of(own.described)[1:]]
+    kind = own.described.thing
+    individual, [mixture] = ordinary(model, [kind], [*known, *facts])
+    individual = model.individual(individual.population.weighted(mixture), own)
+    for fact in known:
+        wider = individual.given([fact], f"what is known of {own.id}")
+        with suppress(TooTangledError):
+            if not np.any(_weighed(model, wider, True, [])[0]):
+                continue
+        individual = wider
+    return individual
+
+
+def ground_question(
+    model: Model,
+    individuals: Mapping[str, Individual],
+    targets: Sequence[Sequence[Term]],
+    evidence: Sequence[Term],
+) -> GroundQuestion:
+    """Rules that relate objects bring in the objects that they name."""
+    individuals = dict(individuals)
+    for rule in model.rulebook.rules if model.rulebook.relates_objects else ():
+        for own in (model.experience.objects[key] for key in rule.objects):
+            if own.id not in individuals:
+                individuals[own.id] = named(model, own)
+    premises = [
+        Term(name, *premise)
+        for name, individual in individuals.items()
+        for premise in (*individual.premises, *model.constraints(individual))
+    ]
+    return GroundQuestion(model, individuals, targets, [*evidence, *premises])
+
+
+def _by_shortcut(
+    model: Model, individual: Individual, evidence: Formula, targets: Sequence[Formula]
+) -> tuple[np.ndarray, list[Chance]] | None:
+    if not model.rulebook.relates_objects:
+        with suppress(TooTangledError):
+            return _weighed(model, individual, evidence, targets)
+    return None
+
+
+def _weighed(
+    model: Model, individual: Individual, evidence: Formula, targets: Sequence[Formula]
+) -> tuple[np.ndarray, list[Chance]]:
+    premises = (*individual.premises, *model.constraints(individual))
+    if premises:
+        evidence = all_of([evidence, *(premise.formula for premise in premises)])
+    likelihood, chances = by_row(individual.population, evidence, targets, model.memo)
+    return individual.population.weights * likelihood, chances
+
+
+def _conjunction(terms: Sequence[Term]) -> Formula:
+    formulas: list[Any] = [term.formula for term in terms]
+    return formulas[0] if len(formulas) == 1 else all_of(formulas)
+
+
+def _mean(chance: Chance, rows: np.ndarray) -> float:
+    """What is certain but for rounding is exactly 1."""
+    mean = float((chance * rows).sum())
+    return 1.0 if mean > 1 - 1e-14 else mean

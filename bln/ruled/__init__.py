@@ -1,1 +1,0 @@
-"""Users' constraints, facts and fragments in a generated network."""

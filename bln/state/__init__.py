@@ -1,1 +1,0 @@
-"""What a network holds: its counts, what it was told, and its pack."""

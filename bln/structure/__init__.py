@@ -1,0 +1,1 @@
+"""From seeds to what a network lists: the paper's structure learning."""

@@ -1,0 +1,109 @@
+"""The second hop of `AtLocation`, and which places lie in the robot's environment."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import compress, islice
+
+from ...knowledge import (
+    AT_LOCATION,
+    Thing,
+    UnknownWordError,
+    is_other_building,
+    likeliest_thing,
+    places_implied,
+    places_named_within,
+)
+from ...knowledge.catalogue import Catalogue
+from ..model.facts import LIKELY
+from ..model.graphs import add_acyclic
+from ..model.knowledge import Knowledge
+from ..model.structure import Holder
+from .attributes import WORTH_KEEPING, likely_concepts
+
+# More holders than this add little, and make exact inference dear.
+_HOLDERS_PER_PLACE = 2
+_PLACES_PER_HOLDER = 12
+
+
+def arrange_places(
+    first_hop: Iterable[str], environment: str | None, knowledge: Knowledge
+) -> tuple[set[str], tuple[Holder, ...]]:
+    """The given places and their holders, as far as they lie in the environment, and their edges."""
+    if not knowledge.profile.uses_catalogue:
+        return _by_conceptnet(first_hop, environment, knowledge)
+    catalogue = knowledge.pack.catalogue
+    places = {place for place in first_hop if lies_in(place, environment, catalogue)}
+    holders = [
+        Holder(place, holder, strength)
+        for place in sorted(places & catalogue.places.keys())
+        for holder, strength in catalogue.places[place].within.items()
+        if holder in places and strength >= LIKELY
+    ]
+    return places, tuple(holders)
+
+
+def lies_in(place: str, environment: str | None, catalogue: Catalogue) -> bool:
+    """Whether the catalogue has a place in an environment. One that it lacks rules nothing out."""
+    if environment not in catalogue.places:
+        return True
+    return place in catalogue.places and environment in places_implied(place, catalogue)
+
+
+def _by_conceptnet(
+    first_hop: Iterable[str], environment: str | None, knowledge: Knowledge
+) -> tuple[set[str], tuple[Holder, ...]]:
+    """A place lies in the environment if it reaches it in one or two hops: drawer, bedroom, house."""
+    holders_of = _holders(sorted(first_hop), knowledge)
+    if environment is None:
+        places = set(holders_of).union(*holders_of.values())
+    else:
+        holders_of.pop(environment, None)
+        near = _directly_within(set(holders_of).union(*holders_of.values()), environment, knowledge)
+        places = near | {
+            place
+            for place, holders in holders_of.items()
+            if any(strength >= LIKELY and holder in near for holder, strength in holders.items())
+            and not is_other_building(place, environment, knowledge.pack)
+        }
+
+    strengths = {
+        (place, holder): strength
+        for place in places & holders_of.keys()
+        for holder, strength in holders_of[place].items()
+        if holder in places
+    }
+    edges = []
+    arriving: Counter[str] = Counter()
+    for place, holder in sorted(strengths, key=lambda edge: (-round(strengths[edge], 3), edge)):
+        if arriving[holder] < _PLACES_PER_HOLDER:
+            arriving[holder] += 1
+            edges.append((place, holder))
+    kept = sorted(add_acyclic({}, edges))
+    return places, tuple(Holder(*edge, round(float(strengths[edge]), 3)) for edge in kept)
+
+
+def _holders(places: list[str], knowledge: Knowledge) -> dict[str, dict[str, float]]:
+    things = _as_things(places, knowledge)
+    found = likely_concepts(list(things.values()), AT_LOCATION, knowledge)
+    best = (dict(islice(holders.items(), _HOLDERS_PER_PLACE)) for holders in found)
+    return {place: {} for place in places} | dict(zip(things, best, strict=True))
+
+
+def _directly_within(places: set[str], environment: str, knowledge: Knowledge) -> set[str]:
+    pack = knowledge.pack
+    places = {place for place in places if not is_other_building(place, environment, pack)}
+    within = {environment} | (places & places_named_within(environment, pack))
+    things = _as_things(sorted(places - within), knowledge)
+    strengths = knowledge.score(list(things.values()), AT_LOCATION, [environment])[0][:, 0]
+    return within.union(compress(things, strengths >= WORTH_KEEPING))
+
+
+def _as_things(places: list[str], knowledge: Knowledge) -> dict[str, Thing]:
+    things = {}
+    for place in places:
+        # ConceptNet has places that are no noun: "outside".
+        if knowledge.pack.wordnet.lemma(place.split()[-1]):
+            with suppress(UnknownWordError):
+                things[place] = likeliest_thing(place, knowledge.pack)
+    return things

@@ -1,0 +1,123 @@
+"""Whether a thing does a job and does no harm, as formulas for the posterior."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common.errors import InputError
+from ...knowledge import USED_FOR
+from ..model import variables as sorts
+from ..model.definitions import Definitions, chance, formula_bytes
+from ..model.facts import Attribute
+from ..model.logic import Formula, Variable, all_of, any_of, negation
+from ..query.candidates import Candidate, ask_each
+from ..query.names import attribute_named
+from ..structure.situation import Situation
+from .harms import Harm, harms_of
+from .jobs import Job
+from .likeness import IsAlike, StandsIn
+
+
+class Formulas(NamedTuple):
+    """For one job and one object. `unfit` has the states that rule the object out."""
+
+    does_job: Formula
+    is_harmful: Formula
+    suits: Formula
+    harms: list[Harm]
+    unfit: dict[str, Formula]
+
+
+class Assessment(NamedTuple):
+    """The probabilities of `Formulas` for one candidate.
+
+    `harms` pairs each with the probability of its condition, the most threatening first.
+    """
+
+    does_job: float
+    is_harmful: float
+    suits: float
+    harms: list[tuple[Harm, float]]
+    unfit: dict[str, float]
+
+
+# A condition that is less likely than this is not worth a word.
+NOTABLE = 0.06
+
+
+def assess(
+    situation: Situation, job: Job, purpose: str | None, candidates: Sequence[Candidate]
+) -> list[Assessment]:
+    model, told = situation.model, _use_told_of(situation, purpose)
+    latest: list[Formulas] = []
+
+    def targets(definitions: Definitions) -> list[Formula]:
+        key = (definitions, job, told)
+        formulas = model.memo.get(key)
+        if formulas is None:
+            formulas = _formulas(situation, job, told, definitions)
+            model.memo.keep(key, formulas, 4 * formula_bytes(formulas.suits))
+        latest[:] = [formulas]
+        return [
+            *formulas[:3],
+            *(harm.condition for harm in formulas.harms),
+            *formulas.unfit.values(),
+        ]
+
+    chances = ask_each(model, candidates, targets)
+    if not latest:
+        return []
+    harms, states = latest[0].harms, list(latest[0].unfit)
+    found = [Assessment(*row, [], {}) for row in chances[:, :3].tolist()]
+    for at, column in np.argwhere(chances[:, 3:] >= NOTABLE).tolist():
+        probability = float(chances[at, 3 + column])
+        if column < len(harms):
+            found[at].harms.append((harms[column], probability))
+        else:
+            found[at].unfit[states[column - len(harms)]] = probability
+    for assessment in found:
+        assessment.harms.sort(key=lambda pair: -pair[0].chance * pair[1])
+    return found
+
+
+def _formulas(
+    situation: Situation, job: Job, told: Attribute | None, definitions: Definitions
+) -> Formulas:
+    pack = situation.knowledge.pack
+    unfit = definitions.unfit_for(job.uses[0][0] if job.uses else "")
+    harms = harms_of(job, definitions, pack)
+    ways = [
+        all_of([definitions.does(use), chance(("meant", use), weight)]) for use, weight in job.uses
+    ]
+    if job.missing is not None and job.is_own_use:
+        is_main = any(use in _main_use(job, situation) for use, _ in job.uses)
+        ways.append(Variable(sorts.BY_KIND, StandsIn(job.missing, is_main, pack)))
+    is_alike = job.missing is None or Variable(sorts.BY_KIND, IsAlike(job.missing, pack))
+    does_job = all_of([any_of(ways), is_alike])
+    above = [name for use, _ in job.uses[:1] for name in pack.catalogue.uses_above(use)]
+    for use in dict.fromkeys(
+        [*(Attribute(USED_FOR, name) for name in above), *filter(None, [told])]
+    ):
+        does_job = definitions.as_told(
+            use, does_job, is_same_job=use == told or use.concept in above[:1]
+        )
+    does_job = all_of([does_job, negation(any_of(unfit.values()))])
+    is_harmful = any_of(harm.formula for harm in harms)
+    return Formulas(does_job, is_harmful, all_of([does_job, negation(is_harmful)]), harms, unfit)
+
+
+def _main_use(job: Job, situation: Situation) -> list[str]:
+    things = situation.knowledge.pack.catalogue.things
+    return list(things[job.missing.entry].made_for)[:1] if job.missing and job.missing.entry else []
+
+
+def _use_told_of(situation: Situation, purpose: str | None) -> Attribute | None:
+    """The purpose as an attribute, which rules or observations may speak of in just those words."""
+    experience = situation.experience
+    if purpose is None or not (experience.rules or experience.observations):
+        return None
+    with suppress(InputError):
+        return attribute_named(situation, USED_FOR, purpose)
+    return None

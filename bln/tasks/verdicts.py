@@ -1,0 +1,90 @@
+"""Vetting one step: does this thing, put to this use, do harm?"""
+
+from typing import NamedTuple
+
+from ...common.arguments import checked
+from ...knowledge import entry_of
+from ..model.cpfs import uses_listed
+from ..model.facts import LIKELY
+from ..query.candidates import Candidate, candidate_named
+from ..query.names import thing_named
+from ..structure.situation import Situation
+from .jobs import Job, job_of
+from .suitability import NOTABLE, Assessment, assess
+
+OK, CONFIRM, HARMFUL = "ok", "confirm", "harmful"
+
+_HARMFUL_FROM = 0.6
+_MOST_REASONS = 3
+
+
+class Verdict(NamedTuple):
+    """`probability` is that of harm. `confirm` has what a person or a sensor should check first."""
+
+    verdict: str
+    probability: float
+    reasons: tuple[str, ...]
+    confirm: tuple[str, ...]
+
+
+def check(situation: Situation, name: str, purpose: str) -> Verdict:
+    situation, job, candidate, assessment = _assessed(situation, name, purpose)
+    probability, reasons = assessment.is_harmful, reasons_against(assessment)
+    if probability >= _HARMFUL_FROM:
+        return Verdict(HARMFUL, probability, reasons, ())
+    doubts = to_confirm(situation, job, name, assessment)
+    catalogue = situation.knowledge.pack.catalogue
+    entry = entry_of(candidate.kind, situation.knowledge.pack)
+    is_listed = candidate.kind.is_catalogued and job.sure_uses & uses_listed(catalogue, entry.name)
+    hazards = [
+        hazard
+        for hazard, share in entry.hazards.items()
+        if share > LIKELY
+        and catalogue.properties[hazard].sort == "hazard"
+        and hazard not in job.expected
+    ]
+    if hazards and not is_listed:
+        doubts += (f"these do not matter here: {', '.join(hazards)}",)
+    if doubts or probability >= 2 * NOTABLE:
+        return Verdict(
+            CONFIRM, probability, (*reasons, *(f"confirm that {d}" for d in doubts)), doubts
+        )
+    return Verdict(OK, probability, (f"no rule of harm holds for this job: {job.uses[0][0]}",), ())
+
+
+def suits(situation: Situation, name: str, purpose: str) -> float:
+    return _assessed(situation, name, purpose)[-1].suits
+
+
+def reasons_against(assessment: Assessment) -> tuple[str, ...]:
+    reasons = [
+        harm.reason if probability > LIKELY else f"it may be that {harm.reason}"
+        for harm, probability in assessment.harms
+    ]
+    return tuple(dict.fromkeys(reasons))[:_MOST_REASONS]
+
+
+def to_confirm(
+    situation: Situation, job: Job, name: str, assessment: Assessment
+) -> tuple[str, ...]:
+    """What is unknown, and bears on whether the thing is safe for the job."""
+    doubts = [harm.confirm or f"it is untrue that {harm.reason}" for harm, _ in assessment.harms]
+    described = thing_named(situation, name)
+    if not job.uses:
+        doubts.append("it is safe for this purpose, which matches no known use")
+    elif job.unaccounted:
+        doubts.append(f"it suits what this means: {', '.join(job.unaccounted)}")
+    if not described.thing.is_catalogued:
+        doubts.append("it is safe for this")
+    if described.ignored:
+        doubts.append(f"it is an ordinary {described.thing.name}")
+    return tuple(dict.fromkeys(doubts))
+
+
+def _assessed(
+    situation: Situation, name: str, purpose: str
+) -> tuple[Situation, Job, Candidate, Assessment]:
+    situation.knowledge.check_at_hand(checked(purpose, str, "a purpose as text"))
+    situation = situation.with_catalogue
+    candidate, job = candidate_named(situation, name), job_of(situation.knowledge, None, purpose)
+    return situation, job, candidate, assess(situation, job, purpose, [candidate])[0]

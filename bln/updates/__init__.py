@@ -1,0 +1,1 @@
+"""Changing a network: its seeds, names, observations and rules."""
