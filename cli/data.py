@@ -41,6 +41,12 @@ def _where_to_build(command: Callable[..., None]) -> Callable[..., None]:
 
 @data.command()
 @click.option(
+    "--catalogue",
+    metavar="FILE",
+    multiple=True,
+    help="A table of your own things, uses, places or materials.",
+)
+@click.option(
     "--conceptnet",
     metavar="FILE",
     multiple=True,
@@ -68,6 +74,7 @@ def _where_to_build(command: Callable[..., None]) -> Callable[..., None]:
 @_where_to_build
 @options.as_json
 def build(
+    catalogue: list[str],
     conceptnet: list[str],
     wikipedia: list[str],
     output: str,
@@ -82,9 +89,9 @@ def build(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Build a pack from files of facts and of articles.
+    """Build a pack from your own tables, facts and articles.
 
-    Facts are added to the starter pack's. Articles replace its index of Wikipedia.
+    Rows and facts are added to the starter pack's. Articles replace its index of Wikipedia.
     """
     from ..knowledge import Pack
     from ..knowledge.compile.build import build_pack
@@ -102,7 +109,13 @@ def build(
             api = _web_api(api_url, api_interval, contact)
             facts.append(api.facts_of(seeds, base.wordnet, running["progress"]))
         built = build_pack(
-            output, facts, wikipedia, base=base, replace_facts=replace_facts, **running
+            output,
+            facts,
+            wikipedia,
+            catalogue=catalogue,
+            base=base,
+            replace_facts=replace_facts,
+            **running,
         )
     _print_built(built, as_json)
 

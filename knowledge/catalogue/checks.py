@@ -24,6 +24,11 @@ _EXCLUSIVE = [
 
 def faults_of(catalogue: Catalogue) -> list[str]:
     """A message for each fault, which begins with its file and line."""
+    return row_faults(catalogue) or list(_unused(catalogue))
+
+
+def row_faults(catalogue: Catalogue) -> list[str]:
+    """As `faults_of`, but a use that no thing lists is allowed."""
     tables: list[tuple[Table, Callable[[Catalogue, Any], Iterator[str]] | None]] = [
         (catalogue.properties, None),
         (catalogue.exposures, None),
@@ -43,7 +48,7 @@ def faults_of(catalogue: Catalogue) -> list[str]:
                     faults += [f"{line.where}: {fault}" for fault in contradictions(catalogue, row)]
             except CatalogueError as error:
                 faults.append(str(error))
-    return list(dict.fromkeys(faults or _unused(catalogue)))
+    return list(dict.fromkeys(faults))
 
 
 def _repeated_names(table: Table) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...common.files import PathLike
 from ..pack.facts import Facts
-from ..pack.pack import PARTS, Pack, part_files
+from ..pack.pack import OWN_ROWS, PARTS, Pack, part_files
 from ..pack.storage import Part, write_part
 from ..sources.conceptnet import FactSource, open_facts
 from ..sources.reports import Progress, Report, silently
@@ -16,6 +16,7 @@ from .conceptnet import compile_facts
 from .esa import DEFINITIONS_CREDIT, compile_esa
 from .manifest import drafting, publish
 from .new_vectors import extended_vectors
+from .own_rows import read_own_rows, store_own_rows
 
 
 def build_pack(
@@ -23,6 +24,7 @@ def build_pack(
     conceptnet: Sequence[PathLike | FactSource] = (),
     wikipedia: Sequence[PathLike] = (),
     *,
+    catalogue: Sequence[PathLike] = (),
     base: PathLike | Pack | None = None,
     replace_facts: bool = False,
     workers: Workers | None = None,
@@ -31,10 +33,12 @@ def build_pack(
     """Build a pack in `folder`, on top of `base` or the starter pack.
 
     Facts are added to the base's, unless `replace_facts`. Articles replace its ESA index.
+    The tables in `catalogue` add things, uses, places and materials, or correct the base's.
     Whatever goes wrong, a pack that was in `folder` stays whole.
     """
     base, workers = Pack.open(base), workers or Workers()
     # Every file is recognised first, so that a wrong one is refused before hours of work.
+    own_rows = [read_own_rows(path) for path in catalogue]
     fact_sources = [
         source if isinstance(source, FactSource) else open_facts(Path(source), workers, progress)
         for source in conceptnet
@@ -42,6 +46,8 @@ def build_pack(
     article_sources = [open_articles(Path(path), workers, progress) for path in wikipedia]
     credits = {part: list(base.sources[part]) for part in PARTS}
     inputs = list(base.inputs)
+    if tables := [*base.sources.get(OWN_ROWS, []), *(own.path.name for own in own_rows)]:
+        credits[OWN_ROWS] = list(dict.fromkeys(tables))
 
     def credit(part: str, reports: list[Report], replacing: bool) -> None:
         if replacing:
@@ -51,6 +57,7 @@ def build_pack(
         inputs.extend({"part": part, **report.record()} for report in reports)
 
     with drafting(Path(folder)) as draft:
+        store_own_rows(own_rows, base, draft / OWN_ROWS)
         files = part_files(draft)
         for part, path in files.items():
             shutil.copyfile(base.files[part], path)

@@ -12,17 +12,17 @@ from typing import Any
 
 from ...common.errors import FileError
 from ...common.files import atomic_write, exclusive_access
-from ..pack.pack import FORMAT, MANIFEST, STARTER, VERSION, Pack, part_files
+from ..pack.pack import FORMAT, MANIFEST, OWN_ROWS, STARTER, VERSION, Pack, part_files, stored_files
 
 _OWN_FOLDER = re.compile(r"tables-[0-9a-f]{16}|\.draft-\w+")
 _OWN_FILE = re.compile(r"wordnet\.npz|\.[0-9a-f]{32}\.tmp")
 
 
-def fingerprint_of(files: dict[str, Path]) -> str:
+def fingerprint_of(files: Sequence[Path]) -> str:
     """Networks know their pack by this."""
     digest = hashlib.sha256()
-    for part in sorted(files):
-        digest.update(files[part].read_bytes())
+    for path in files:
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
@@ -38,7 +38,7 @@ def write_manifest(
         "format": FORMAT,
         "version": VERSION,
         "name": name,
-        "fingerprint": fingerprint_of(part_files(folder, tables)),
+        "fingerprint": fingerprint_of(stored_files(folder, tables)),
         "tables": tables,
         "sources": sources,
         "inputs": list(inputs),
@@ -92,10 +92,12 @@ def publish(
     error from them, and never a mixture of two packs.
     """
     drafts = part_files(draft)
-    tables = folder / f"tables-{fingerprint_of(drafts)}"
+    tables = folder / f"tables-{fingerprint_of(stored_files(draft))}"
     tables.mkdir(exist_ok=True)
     for part, path in part_files(folder, tables.name).items():
         drafts[part].replace(path)
+    if (draft / OWN_ROWS).exists():
+        shutil.copytree(draft / OWN_ROWS, tables / OWN_ROWS, dirs_exist_ok=True)
     write_manifest(folder, folder.resolve().name, sources, inputs, tables.name)
     for old in folder.iterdir():
         if _OWN_FOLDER.fullmatch(old.name) and old not in (tables, draft.parent):

@@ -120,9 +120,9 @@ def current_thing(
         if meaning.thing.sense == sense or (meaning.thing == by_sense and not modifiers):
             return meaning
     # A sense that its name does not have was a guess, or only the nearest above its row.
-    if meanings and (modifiers or synset not in pack.wordnet.senses(name)):
-        if meanings[0].thing.is_catalogued:
-            return read_thing(name, pack)
+    is_loose = bool(modifiers) or synset not in pack.wordnet.senses(name)
+    if is_loose and meanings and meanings[0].thing.is_catalogued:
+        return read_thing(name, pack)
     return Described(replace(by_sense, modifiers=as_stored.modifiers))
 
 

@@ -8,6 +8,7 @@ from ..pack.wordnet import WordNet
 from .labels import has_digit
 from .things import Thing, close_sense, is_physical, thing_called, thing_of_sense
 
+_MADE_OR_EATEN = ("noun.artifact", "noun.food")
 _IDIOMS = frozenset(
     f"noun.{name}" for name in ("state", "cognition", "feeling", "attribute", "event")
 )
@@ -54,13 +55,13 @@ def _singulars(phrase: str, wordnet: WordNet) -> list[str]:
 
 
 def _lemma(phrase: str, wordnet: WordNet) -> str | None:
-    """Of a plural that is a word of its own, only a made thing or a food beats the singular."""
+    """A plural may be a word of its own, as `drawers` is. The more everyday form wins."""
     # WordNet lists some compounds in the plural only: "Epsom salts".
-    forms = [phrase, *wordnet.bases(phrase), *([f"{phrase}s"] if " " in phrase else [])]
+    forms = [*wordnet.bases(phrase), phrase, *([f"{phrase}s"] if " " in phrase else [])]
 
-    def rank(form: str) -> tuple[bool, bool, bool]:
-        physical = [wordnet.category(s) for s in wordnet.senses(form) if is_physical(s, wordnet)]
-        is_everyday = "noun.artifact" in physical or "noun.food" in physical
-        return is_everyday, bool(physical), bool(physical) and not is_everyday and form != phrase
+    def rank(form: str) -> tuple[bool, bool, int]:
+        counts = {s: n for s, n in wordnet.tag_counts(form).items() if is_physical(s, wordnet)}
+        everyday = [n for s, n in counts.items() if wordnet.category(s) in _MADE_OR_EATEN]
+        return bool(everyday), bool(counts), sum(everyday)
 
     return max(filter(wordnet.senses, forms), key=rank, default=None)

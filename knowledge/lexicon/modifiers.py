@@ -48,19 +48,24 @@ def modifiers_of(before: Sequence[str], after: Sequence[str], head: Thing, pack:
     at = 0
     while at < len(before):
         length, found = _leading_traits(before[at:], head, pack)
-        word, previous = before[at], before[at - 1] if at else ""
-        if found:
+        word = before[at]
+        if (compound := _leading_name(before[at:], pack)) > length:
+            length = compound  # A paper towel holder is not made of paper.
+            kept += before[at : at + length]
+        elif found:
             traits += found
+        elif has_digit(word) and " ".join(before[at + 1 : at + 2]) in word_class("unit"):
+            length = 2
+            ignored.append(" ".join(before[at : at + length]))
         elif word in _NEGATIONS:
             kept.append(word)
         elif word.isdigit() or word in FUNCTION_WORDS or len(word) == 1:
             pass
-        elif _is_neutral(word, previous, FOOD in kinds):
+        elif _is_neutral(word, FOOD in kinds):
             ignored.append(word)
         elif _is_brand(word, pack):
             ignored.append(word)
-            # Before a berry or a mushroom, a strange word is more likely a species than a brand.
-            kept += [word] if kinds & _GROWN else []
+            kept += [word] if _has_harmful_namesakes(head, pack) else []
         else:
             kept.append(word)
         at += length
@@ -76,18 +81,20 @@ def may_follow_head(word: str, pack: Pack) -> bool:
     return word not in PREPOSITIONS and (is_listed or _property(word, pack) is not None)
 
 
-def _is_neutral(word: str, previous: str, is_food: bool) -> bool:
+def _is_neutral(word: str, is_food: bool) -> bool:
     return (
         word in word_class("neutral")
         or has_digit(word)
-        or (word in word_class("unit") and has_digit(previous))
         or (word in word_class("prepared") and is_food)
     )
 
 
 def _is_brand(word: str, pack: Pack) -> bool:
     """Whether this is no common word: a maker, an owner, or just unknown."""
-    word = word.removesuffix("'s")
+    if word.endswith("'s"):
+        owners = pack.wordnet.senses(word.removesuffix("'s"))
+        living = (s for s in owners if pack.wordnet.category(s) in ("noun.person", "noun.animal"))
+        return all(map(pack.wordnet.is_proper, living))
     if pack.catalogue.things.find_all(word):
         return False
     senses = pack.wordnet.senses(word, "")
@@ -96,6 +103,19 @@ def _is_brand(word: str, pack: Pack) -> bool:
         for s in senses
     ]
     return all(is_named) if senses else not is_dictionary_word(word, pack)
+
+
+def _has_harmful_namesakes(head: Thing, pack: Pack) -> bool:
+    """A strange word before a berry may be a species, and one before an oil may be a chemical."""
+    kinds = rows_above(head, pack)
+    categories = map(pack.wordnet.category, pack.wordnet.senses(head.name))
+    return bool(kinds & _GROWN) or (FOOD in kinds and "noun.substance" in categories)
+
+
+def _leading_name(words: Sequence[str], pack: Pack) -> int:
+    """The length of the catalogued name that these words begin with, or 0."""
+    lengths = range(min(_LONGEST_TRAIT, len(words)), 0, -1)
+    return next((n for n in lengths if pack.catalogue.things.find(" ".join(words[:n]))), 0)
 
 
 def _leading_traits(words: Sequence[str], head: Thing, pack: Pack) -> tuple[int, list[Need]]:

@@ -36,10 +36,17 @@ class Pack:
         self.fingerprint: str = manifest["fingerprint"]
         self.sources: dict[str, list[str]] = manifest["sources"]
         self.inputs: list[dict[str, Any]] = manifest.get("inputs", [])
-        self.files = part_files(folder, manifest.get("tables", "."))
-        self.own_rows = folder / manifest.get("tables", ".") / OWN_ROWS
-        has_rows = self.own_rows.is_dir()
+        self.tables: str = manifest.get("tables", ".")
+        self.files = part_files(folder, self.tables)
+        self.own_rows = folder / self.tables / OWN_ROWS
+        has_rows = OWN_ROWS in self.sources
+        if has_rows and not self.own_rows.is_dir():
+            raise FileError(f"{self.own_rows} is missing: build the pack again")
+        # Read now, since a rebuild removes the folder, and its rows must not just vanish.
         self.catalogue = Catalogue([SHIPPED, self.own_rows]) if has_rows else Catalogue.shipped()
+        if has_rows:
+            _ = self.catalogue.things, self.catalogue.uses
+            _ = self.catalogue.places, self.catalogue.materials
         self.wordnet = WordNet(Part(self.files["wordnet"]))
         self.facts = Facts(Part(self.files["conceptnet"]))
         self.esa = Esa(Part(self.files["esa"]), self.wordnet)
@@ -64,6 +71,13 @@ class Pack:
 def part_files(folder: Path, tables: str = ".") -> dict[str, Path]:
     """Where each part lies. A build never changes WordNet, and keeps the rest in a subfolder."""
     return {part: folder / ("." if part == "wordnet" else tables) / f"{part}.npz" for part in PARTS}
+
+
+def stored_files(folder: Path, tables: str = ".") -> list[Path]:
+    """Every file of a pack's knowledge. An older pack may have parts that are no longer read."""
+    parts = {*part_files(folder, tables).values(), *(folder / tables).glob("*.npz")}
+    own_rows = (folder / tables / OWN_ROWS).rglob("*.txt")
+    return [*sorted(parts, key=lambda path: path.name), *sorted(own_rows)]
 
 
 @cache
