@@ -44,7 +44,7 @@ class Predictions(NamedTuple):
         return (np.bincount(concepts, self.labels) / np.bincount(concepts))[concepts]
 
     def only(self, chosen: np.ndarray) -> "Predictions":
-        cells = [self.cells[at] for at in np.flatnonzero(chosen)]
+        cells = [self.cells[at] for at in np.flatnonzero(chosen).tolist()]
         columns = self.probabilities, self.bases, self.catalogued, self.cosines
         probabilities, bases, catalogued, cosines = (column[chosen] for column in columns)
         return Predictions(cells, probabilities, bases, catalogued, cosines, self.senses)

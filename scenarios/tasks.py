@@ -44,7 +44,7 @@ def task_tables(labels: GoldTasks, predictors: Predictors) -> list[Table]:
             return [_tidyings(labels, predictors, first)]
 
 
-def offers_for(case: Case, predictor: Predictor, **options: float) -> dict[str, float]:
+def offers_for(case: Case, predictor: Predictor, **options: Any) -> dict[str, float]:
     """Each offer's probability, the best first."""
     with predictor.noting_refusal(case.missing):
         among = predictor.readable(case.available)

@@ -70,7 +70,7 @@ def _of_uncatalogued(things: Descriptions, relation: str, phrases: Sequence[Phra
     grids = np.zeros((len(names), len(things.each), len(phrases)), dtype=np.float32)
     if not things.is_catalogued.all():
         rows = np.flatnonzero(~things.is_catalogued)
-        some = [things.things[row] for row in rows]
+        some = [things.things[row] for row in rows.tolist()]
         found = inherited_features(some, relation, phrases, things.pack)
         if relation == USED_FOR:
             found |= pattern_features(some, phrases, things.pack)

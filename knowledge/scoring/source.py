@@ -63,7 +63,7 @@ class CatalogueSource:
         strengths, is_settled = settled_by_rows(described, relation, concepts)
         bases = np.full(strengths.shape, _STATED, dtype=np.uint8)
         if not is_settled.all():
-            columns = np.flatnonzero(~is_settled.all(axis=0))
+            columns = np.flatnonzero(~is_settled.all(axis=0)).tolist()
             guesses, grounds = self._guesses(described, relation, [concepts[c] for c in columns])
             is_open = ~is_settled[:, columns]
             strengths[:, columns] = np.where(is_open, guesses, strengths[:, columns])

@@ -1,6 +1,5 @@
 """Fitting a scorer to labelled examples, by penalised maximum likelihood."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +70,7 @@ def fit(
     def scorer_of(flat: np.ndarray) -> Scorer:
         parts = np.split(flat.astype(np.float32), np.cumsum(sizes)[:-1])
         shaped = (part.reshape(array.shape) for part, array in zip(parts, arrays, strict=True))
-        return replace(prior, **dict(zip(_FITTED, shaped, strict=True)))
+        return Scorer(prior.features, prior.typical, prior.scales, *shaped)
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         surprise, gradient = _surprise(scorer_of(flat), values, examples)

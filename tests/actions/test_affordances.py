@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from situated.bln import SituatedError, build
-from situated.cli.affording import afford
+from situated.cli.affordances import afford
 from situated.cli.main import main
 from situated.knowledge import Pack, UnknownWordError
 from situated.knowledge.actions import affordances, fit_affordances

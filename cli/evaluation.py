@@ -9,7 +9,7 @@ from .overwrite import check_output, force_option
 
 @click.command("eval")
 @click.argument(
-    "sources", nargs=-1, metavar="[recipe|laundry|cleaning|traps|substitutions|FILE]..."
+    "sources", nargs=-1, metavar="[recipe|laundry|cleaning|traps|facts|substitutions|jobs|FILE]..."
 )
 @click.option("--csv", "csv_file", metavar="FILE", help="Also write every scored cell here.")
 @click.option(
