@@ -167,13 +167,14 @@ def _graph(
             atom=str(claim),
             relation=claim.relation,
             label=claim.name + (f" ({claim.object})" if len(sketches) > 1 else ""),
-            note=_note(situation, claim.subject),
-            column=sketches[claim.object].columns[claim.subject],
+            note=_note(situation, subject),
+            column=sketches[claim.object].columns[subject],
             probability=answer.probability,
-            given=given.get((claim.object, claim.subject)),
+            given=given.get((claim.object, subject)),
             is_asked=(claim.object, claim.subject) in outlined,
         )
         for claim, answer in zip(claims, answers, strict=True)
+        for subject, _ in claim.meaning
     ]
     position = {(claim.object, claim.subject): at for at, claim in enumerate(claims)}
     edges = [

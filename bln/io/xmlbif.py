@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...common.files import PathLike
 from ...knowledge import AT_LOCATION, constant
-from ..model.facts import Attribute
+from ..model.facts import Attribute, Subject
 from ..model.model import Individual
 from ..probcog.export import Exported, write_xmlbif
 from ..query.inquiry import Inquiry
@@ -19,7 +19,7 @@ def export(situation: Situation, path: PathLike, text: str | None) -> Exported:
     structure, experience = situation.setting.structure, situation.experience
     if text is None:
         places = [Attribute(AT_LOCATION, concept) for concept in experience.place_of_concept]
-        subjects = [*structure.parents, *structure.attributes, *places, *experience.tallies]
+        subjects: list[Subject] = [*structure.parents, *structure.attributes, *places, *experience.tallies]
         claims = [claim_of("x", subject) for subject in dict.fromkeys(subjects)]
         inquiry = Inquiry(situation, Question([("", (claim,)) for claim in claims], []))
     else:

@@ -156,8 +156,8 @@ class CatalogueVariants(Variants):
         """How well each row's material serves a use, beside the best that its kind comes in."""
         catalogue = self._catalogue
         if self._is_unlisted:
-            fits = (_fitness_in(catalogue, e, concept, self.materials[0]) for e in self._entries)
-            return self._by_kind(fits)
+            [material] = self.materials
+            return self._by_kind(_fitness_in(catalogue, e, concept, material) for e in self._entries)
         if concept not in catalogue.uses or not catalogue.uses[concept].needs:
             return 1.0
         fits = self._by_material(_fitness(catalogue, concept, name) for name in self.materials)

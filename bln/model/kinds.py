@@ -167,9 +167,10 @@ class CatalogueKinds:
         weights: dict[Thing, float] = dict.fromkeys(subsumed, _ABOVE_A_SEED)
         weights |= {seed: _seed_weight(subsumed[seed]) for seed in self._seeds}
         scale = (1 - NONE_OF_THESE) / (sum(weights.values()) or 1)
-        found: Counter[Thing] = Counter()
+        found: dict[Thing, float] = {}
         for kind, weight in weights.items():
-            found.update({t: scale * weight * share for t, share in self.ordinary(kind).items()})
+            for thing, share in self.ordinary(kind).items():
+                found[thing] = found.get(thing, 0.0) + scale * weight * share
         return found
 
     def _weights(self, variants: Variants, of_seeds: dict[Thing, float]) -> np.ndarray:

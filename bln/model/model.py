@@ -92,7 +92,7 @@ class Model:
             return known
         atoms = [a for a in self.rulebook.constrained_kinds if not self.kinds.is_open(a.subject)]
         is_under = population.chances(Variable(sorts.KIND, atom.subject) for atom in atoms)
-        absent = {a: False for a in atoms if not np.any(is_under[sorts.KIND, a.subject])}
+        absent = {a: False for a in atoms if not np.any(is_under[a._replace(sort=sorts.KIND)])}
         premises = [
             Premise(definitions.filled_in(formula), f"the constraint {rule.text}")
             for rule, skeleton in self.rulebook.constraints(definitions.own)

@@ -68,8 +68,9 @@ class Rule:
 
     def with_things(self, today: Callable[[Described], Described]) -> "Rule":
         def moved(fact: Fact) -> Meaning:
-            is_kind = isinstance(fact.subject, Thing)
-            return meaning_of(today(Described(fact.subject, (), ()))) if is_kind else (fact,)
+            if isinstance(fact.subject, Thing):
+                return meaning_of(today(Described(fact.subject, (), ())))
+            return (fact,)
 
         meanings = (tuple(f for fact in meaning for f in moved(fact)) for meaning in self.meanings)
         return replace(self, meanings=tuple(meanings))

@@ -71,8 +71,8 @@ def posterior_of_each(
     """
     population = individual.population
     positions: dict[Thing, list[int]] = {}
-    for position, kind in enumerate(population.kinds):
-        positions.setdefault(kind, []).append(position)
+    for at, kind in enumerate(population.kinds):
+        positions.setdefault(kind, []).append(at)
     pairs = [
         (at, p, share)
         for at, mix in enumerate(mixtures)

@@ -148,11 +148,12 @@ def _plan(formula: All | Cases) -> Product | Sum | list[tuple[Formula, Formula]]
 
 
 def _sum_over(formula: Compound, key: Hashable) -> Sum:
-    steps = [key]
-    if not isinstance(key, Variable):
+    if isinstance(key, Variable):
+        steps = [key]
+    else:
         steps = sorted(v for v in formula.variables if v.sort == sorts.OVER and v.subject[0] == key)
     values = [{step: at < held for at, step in enumerate(steps)} for held in range(len(steps) + 1)]
-    return Sum(steps, [restricted(formula, case) for case in values])  # type: ignore[arg-type]
+    return Sum(steps, [restricted(formula, case) for case in values])
 
 
 def _independent(parts: Sequence[Formula]) -> list[Formula]:

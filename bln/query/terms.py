@@ -1,6 +1,6 @@
 """The parts of a question to the model."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..model.logic import Formula
 
@@ -17,4 +17,4 @@ class Term(NamedTuple):
 
     object: str
     formula: Formula | FitsIn
-    source: object = ""
+    source: Any = ""

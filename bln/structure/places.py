@@ -7,14 +7,15 @@ from itertools import compress, islice
 
 from ...knowledge import (
     AT_LOCATION,
+    Pack,
     Thing,
     UnknownWordError,
-    is_other_building,
     likeliest_thing,
     places_implied,
     places_named_within,
 )
 from ...knowledge.catalogue import Catalogue
+from ...knowledge.lexicon.classes import is_in
 from ..model.facts import LIKELY
 from ..model.graphs import add_acyclic
 from ..model.knowledge import Knowledge
@@ -24,6 +25,10 @@ from .attributes import WORTH_KEEPING, likely_concepts
 # More holders than this add little, and make exact inference dear.
 _HOLDERS_PER_PLACE = 2
 _PLACES_PER_HOLDER = 12
+_BUILDINGS = (
+    *("building.n.01", "building_complex.n.01", "establishment.n.04", "housing.n.01"),
+    "place_of_business.n.01",
+)
 
 
 def arrange_places(
@@ -64,7 +69,7 @@ def _by_conceptnet(
             place
             for place, holders in holders_of.items()
             if any(strength >= LIKELY and holder in near for holder, strength in holders.items())
-            and not is_other_building(place, environment, knowledge.pack)
+            and not _is_other_building(place, environment, knowledge.pack)
         }
 
     strengths = {
@@ -92,7 +97,7 @@ def _holders(places: list[str], knowledge: Knowledge) -> dict[str, dict[str, flo
 
 def _directly_within(places: set[str], environment: str, knowledge: Knowledge) -> set[str]:
     pack = knowledge.pack
-    places = {place for place in places if not is_other_building(place, environment, pack)}
+    places = {place for place in places if not _is_other_building(place, environment, pack)}
     within = {environment} | (places & places_named_within(environment, pack))
     things = _as_things(sorted(places - within), knowledge)
     strengths = knowledge.score(list(things.values()), AT_LOCATION, [environment])[0][:, 0]
@@ -107,3 +112,13 @@ def _as_things(places: list[str], knowledge: Knowledge) -> dict[str, Thing]:
             with suppress(UnknownWordError):
                 things[place] = likeliest_thing(place, knowledge.pack)
     return things
+
+
+def _is_other_building(place: str, environment: str, pack: Pack) -> bool:
+    """Whether a place is a building of its own, which no building holds. A garage may be held."""
+    whole = place.removesuffix(" room")  # A motel room is in a motel.
+    if whole == environment or not all(map(pack.wordnet.lemma, (whole, environment))):
+        return False
+    inner, outer = (likeliest_thing(name, pack).synset for name in (whole, environment))
+    stands_alone = is_in(inner, _BUILDINGS, pack) and not is_in(inner, ("outbuilding.n.01",), pack)
+    return stands_alone and is_in(outer, ("structure.n.01",), pack)

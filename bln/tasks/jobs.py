@@ -57,7 +57,7 @@ def job_of(
     if (known := knowledge.memo.get(key)) is not None:
         return known
     pack, catalogue = knowledge.pack, knowledge.pack.catalogue
-    entry = missing and entry_of(missing, pack)
+    entry = entry_of(missing, pack) if missing else None
     own = _own_uses(knowledge, missing) if missing else {}
     words = [] if purpose is None else uninflected_words(plain_name(purpose), pack)
     said = qualifiers_in(words, pack)
@@ -210,7 +210,7 @@ def _left_over(words: Sequence[str], accounted: set[int]) -> list[str]:
 def _made_for(uses: dict[str, float], catalogue: Catalogue) -> list[Entry]:
     """The things that are made for the likeliest of some uses."""
     return [
-        catalogue.things[name] for use in list(uses)[:1] for name in _makers(catalogue).get(use, ())
+        catalogue.things[name] for name in _makers(catalogue).get(next(iter(uses), ""), ())
     ]
 
 
@@ -218,7 +218,7 @@ def _made_for(uses: dict[str, float], catalogue: Catalogue) -> list[Entry]:
 def _makers(catalogue: Catalogue) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for entry in catalogue.things.values():
-        for use in {above for use in entry.made_for for above in catalogue.uses_above(use)}:
+        for use in {above for own in entry.made_for for above in catalogue.uses_above(own)}:
             found.setdefault(use, []).append(entry.name)
     return found
 

@@ -103,7 +103,8 @@ class Scene:
 
     def shares_of(self, detection: Detection) -> dict[Candidate, float]:
         """What a detection may be, with the probability of each. The rest is "none of these"."""
-        total, shares = max(sum(detection.scores.values()), 1.0), {}
+        total = max(sum(detection.scores.values()), 1.0)
+        shares: dict[Candidate, float] = {}
         for label, score in detection.scores.items():
             if label in self._meant and score > 0:
                 candidate = Candidate.of(self._meant[label])

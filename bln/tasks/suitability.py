@@ -70,7 +70,7 @@ def assess(
     if not latest:
         return []
     harms, states = latest[0].harms, list(latest[0].unfit)
-    found = [Assessment(*row, [], {}) for row in chances[:, :3].tolist()]
+    found = [Assessment(does, harms, both, [], {}) for does, harms, both in chances[:, :3].tolist()]
     for at, column in np.argwhere(chances[:, 3:] >= NOTABLE).tolist():
         probability = float(chances[at, 3 + column])
         if column < len(harms):
