@@ -67,8 +67,8 @@ class Source(NamedTuple):
         from ..bln import load
 
         network = load(self.path, self.pack)
-        if self.profile not in (None, network.situation.profile):
-            raise click.UsageError(f"{self.path} has the profile {network.situation.profile}")
+        if self.profile not in (None, network.profile):
+            raise click.UsageError(f"{self.path} has the profile {network.profile}")
         if self.environment is not None:
             raise click.UsageError("a saved network has its own environment: drop --environment")
         return network

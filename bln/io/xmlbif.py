@@ -19,7 +19,12 @@ def export(situation: Situation, path: PathLike, text: str | None) -> Exported:
     structure, experience = situation.setting.structure, situation.experience
     if text is None:
         places = [Attribute(AT_LOCATION, concept) for concept in experience.place_of_concept]
-        subjects: list[Subject] = [*structure.parents, *structure.attributes, *places, *experience.tallies]
+        subjects: list[Subject] = [
+            *structure.parents,
+            *structure.attributes,
+            *places,
+            *experience.tallies,
+        ]
         claims = [claim_of("x", subject) for subject in dict.fromkeys(subjects)]
         inquiry = Inquiry(situation, Question([("", (claim,)) for claim in claims], []))
     else:

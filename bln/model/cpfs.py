@@ -157,7 +157,9 @@ class CatalogueVariants(Variants):
         catalogue = self._catalogue
         if self._is_unlisted:
             [material] = self.materials
-            return self._by_kind(_fitness_in(catalogue, e, concept, material) for e in self._entries)
+            return self._by_kind(
+                _fitness_in(catalogue, e, concept, material) for e in self._entries
+            )
         if concept not in catalogue.uses or not catalogue.uses[concept].needs:
             return 1.0
         fits = self._by_material(_fitness(catalogue, concept, name) for name in self.materials)

@@ -27,7 +27,7 @@ _HOLDERS_PER_PLACE = 2
 _PLACES_PER_HOLDER = 12
 _BUILDINGS = (
     *("building.n.01", "building_complex.n.01", "establishment.n.04", "housing.n.01"),
-    "place_of_business.n.01",
+    *("depository.n.01", "farm.n.01"),
 )
 
 

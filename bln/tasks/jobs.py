@@ -209,9 +209,7 @@ def _left_over(words: Sequence[str], accounted: set[int]) -> list[str]:
 
 def _made_for(uses: dict[str, float], catalogue: Catalogue) -> list[Entry]:
     """The things that are made for the likeliest of some uses."""
-    return [
-        catalogue.things[name] for name in _makers(catalogue).get(next(iter(uses), ""), ())
-    ]
+    return [catalogue.things[name] for name in _makers(catalogue).get(next(iter(uses), ""), ())]
 
 
 @lru_cache(maxsize=4)

@@ -49,7 +49,6 @@ def draw(
     as_json: bool,
 ) -> None:
     """Draw a network, or one query's neighbourhood, as SVG or DOT."""
-    from ..bln import drawing
     from ..common.files import atomic_write
 
     if query is None and words and words[-1].replace(" ", "").upper().startswith("P("):
@@ -58,7 +57,7 @@ def draw(
         check_output(output, force, [source.path, seeds_file])
     format = format or _format_of(output)
     network = _network_to_draw(source, words, seeds_file, query)
-    picture = drawing.draw(network, query, format, links=links)
+    picture = network.draw(query, format, links=links)
     if output is not None:
         with atomic_write(output) as stream:
             stream.write(picture.encode())

@@ -1,13 +1,12 @@
 """The commands that ask questions."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from . import documents, options
 from .options import Source
-from .output import print_json, print_rows, printable, warn
+from .output import print_json, print_rows, print_summary, printable, warn
 
 if TYPE_CHECKING:
     from ..bln import Network
@@ -42,7 +41,10 @@ def query(text: str, source: Source, show_all: bool, as_json: bool, **inference:
 @click.option("--for", "purpose", metavar="USE", help="The purpose. [default: its usual uses]")
 @options.names("--among", "What is at hand. [default: the network's, or household, objects]")
 @click.option(
-    "--require", metavar="FACT", multiple=True, help="Such as '!HasProperty(x,Toxic)'. Repeatable."
+    "--require",
+    metavar="FACT",
+    multiple=True,
+    help="'!HasProperty(x,Toxic)', or 'vegan'. Repeatable.",
 )
 @click.option(
     "--min-probability", type=float, default=0.5, show_default=True, help="To be offered."
@@ -61,12 +63,47 @@ def substitute(
     from ..bln import network_for_substitution
 
     network = source.network(network_for_substitution, missing, purpose, among)
-    found = documents.records(network.substitutes(missing, purpose, among, **limits))
+    offers = network.substitutes(missing, purpose, among, **limits)
+    found = documents.records(offers)
     if as_json:
         print_json(found)
     else:
-        columns = ("name", "probability", "place", "reasons")
+        columns = ["name", "probability", "place", "reasons"]
+        columns += ["confirm"] if any(offer.confirm for offer in offers) else []
         _print_or_say([{key: row[key] for key in columns} for row in found], "nothing suitable")
+    for rejection in () if offers else offers.turned_down:
+        line = f"  not {rejection.name}: {'; '.join(rejection.reasons)}"
+        click.echo(printable(line), err=as_json)
+
+
+@click.command()
+@click.argument("name", metavar="THING")
+@click.option("--for", "purpose", metavar="USE", required=True, help="What it is to be used for.")
+@options.source
+@options.as_json
+def check(name: str, purpose: str, source: Source, as_json: bool) -> None:
+    """Say whether using a thing for a purpose is ok, harmful, or something to confirm."""
+    from ..bln import build
+
+    verdict = source.network(build, [name]).check(name, purpose)
+    if as_json:
+        print_json(verdict._asdict())
+    else:
+        click.echo(printable("\n  ".join([verdict.verdict, *verdict.reasons])))
+
+
+@click.command()
+@click.argument("name", metavar="THING")
+@options.source
+@options.as_json
+def describe(name: str, source: Source, as_json: bool) -> None:
+    """Show a thing's kinds, size, mass, materials, uses, hazards and places."""
+    from ..bln import build
+
+    record = source.network(build, [name]).describe(name)._asdict()
+    if not as_json:
+        record |= {key: record[key] and f"{record[key]:,g}" for key in ("size_cm", "mass_g")}
+    print_summary(record, as_json)
 
 
 @click.command()
@@ -98,13 +135,14 @@ def explain(text: str, source: Source, as_json: bool) -> None:
 @click.command()
 @click.argument("file")
 @click.argument("condition")
+@click.option("--classes", metavar="FILE|coco|coco80", help="Names for a detector's class numbers.")
 @options.source
 @options.as_json
-def scene(file: str, condition: str, source: Source, as_json: bool) -> None:
+def scene(file: str, condition: str, classes: str | None, source: Source, as_json: bool) -> None:
     """Ask which detected objects meet a condition such as "UsedFor(x,Cut)"."""
     from ..bln import network_for_scene, read_detections
 
-    detections = read_detections(file)
+    detections = read_detections(file, classes)
     seen = source.network(network_for_scene, detections).scene(detections)
     record = documents.scene_record(seen, condition)
     for reason in seen.unknown_labels.values():
@@ -141,7 +179,7 @@ def senses(
 def _network_to_answer(text: str, source: Source) -> "Network":
     from ..bln import network_for_query
 
-    return source.network(partial(network_for_query, for_answer_only=True), text)
+    return source.network(network_for_query, text)
 
 
 def _print_or_say(rows: list[documents.Record], if_empty: str) -> None:
@@ -151,4 +189,4 @@ def _print_or_say(rows: list[documents.Record], if_empty: str) -> None:
         click.echo(if_empty)
 
 
-COMMANDS = (query, substitute, locate, explain, scene, senses)
+COMMANDS = (query, describe, substitute, check, locate, explain, scene, senses)
