@@ -14,7 +14,7 @@ from ..model.model import Individual, Model
 from ..structure.situation import Situation
 from ..template import parse_query
 from .posterior import Posterior, named, posterior
-from .questions import Claim, Question, claim_of, kinds_given, object_meant, understand
+from .questions import Claim, Question, alternatives, kinds_given, object_meant, understand
 from .results import Answer, Result
 from .terms import FitsIn, Term
 
@@ -51,7 +51,19 @@ class Inquiry:
 
     @cached_property
     def targets(self) -> list[tuple[str, tuple[Claim, ...]]]:
-        return [*self.question.targets, *(self._further_kinds() if self.question.is_open else ())]
+        """For an object of no given kind, a wildcard also lists what its likeliest kinds have."""
+        targets, evidence, wildcard = self.question
+        if not wildcard or not self.situation.knowledge.profile.uses_catalogue:
+            return targets
+        name = wildcard[0].object
+        if wildcard[0].relation != IS_A and kinds_given(self.situation, evidence, name):
+            return targets
+        likeliest = self.likeliest_kinds(name, _FURTHER_KINDS)
+        kinds = [kind for kind, share in likeliest if share >= _LEAST_FURTHER_SHARE]
+        further = alternatives(self.situation, wildcard, kinds)
+        return list(
+            {target[0].subject: (name, target) for name, target in [*targets, *further]}.values()
+        )
 
     def result(self, **options: Any) -> Result:
         """The options are those of `situated.inference.infer`."""
@@ -117,25 +129,6 @@ class Inquiry:
         given = kinds_given(self.situation, evidence, name)
         kinds = list(dict.fromkeys(kinds_in(facts)))
         return model.individual(model.kinds.blocks(given, kinds, model.materials_in(facts)))
-
-    def _further_kinds(self) -> list[tuple[str, tuple[Claim, ...]]]:
-        """`IsA(x,*)` lists the likeliest kinds of the whole catalogue beside the network's own."""
-        first, *fixed = self.question.targets[0][1] if self.question.targets else [None]
-        if (
-            first is None
-            or first.relation != IS_A
-            or not self.situation.knowledge.profile.uses_catalogue
-        ):
-            return []
-        held = {target[0].subject for _, target in self.question.targets}
-        return [
-            (
-                kind.name,
-                (claim_of(first.object, kind)._replace(is_asserted=first.is_asserted), *fixed),
-            )
-            for kind, share in self.likeliest_kinds(first.object, _FURTHER_KINDS)
-            if kind not in held and share >= _LEAST_FURTHER_SHARE
-        ]
 
     def _bases(self, targets: Sequence[Sequence[Claim]], found: Posterior) -> list[Basis]:
         """A conjunction is no firmer than its weakest part."""

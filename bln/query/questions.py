@@ -66,15 +66,23 @@ class Claim(NamedTuple):
 
 
 class Question(NamedTuple):
-    """Each target is a conjunction, with the name that ranks it: what the wildcard stood for."""
+    """Each target is a conjunction, with the name that ranks it: what the wildcard stood for.
+
+    `wildcard` is the conjunction as it was asked, with the claim that has the `*` first.
+    """
 
     targets: list[tuple[str, tuple[Claim, ...]]]
     evidence: list[Claim]
-    is_open: bool = False
+    wildcard: tuple[Claim, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.wildcard)
 
     @property
     def claims(self) -> list[Claim]:
-        return [*self.evidence, *(claim for _, target in self.targets for claim in target)]
+        targets = (claim for _, target in self.targets for claim in target)
+        return [*self.evidence, *targets, *self.wildcard]
 
     @property
     def objects(self) -> list[str]:
@@ -114,18 +122,19 @@ def understand(
 ) -> Question:
     given = read_claims(situation, evidence)
     expanded = []
-    is_open = False
+    wildcard: tuple[Claim, ...] = ()
     for target in targets:
         wild = [literal for literal in target if literal.atom.arguments[-1:] == (WILDCARD,)]
         fixed = tuple(_claim(situation, lit, given) for lit in target if lit not in wild)
         if not wild:
             expanded.append((fixed[0].name, fixed))
         elif len(wild) == 1:
-            is_open = True
-            expanded += [(c.name, (c, *fixed)) for c in _alternatives(situation, wild[0], given)]
+            relation, name, _, value = parts_of(wild[0])
+            wildcard = (Claim(name, relation, WILDCARD, value, ()), *fixed)
+            expanded += alternatives(situation, wildcard, kinds_given(situation, given, name))
         else:
             raise InputError("a query can have only one wildcard (*)")
-    question = Question(expanded, given, is_open)
+    question = Question(expanded, given, wildcard)
     return question._replace(evidence=[*given, *_containers(situation, question)])
 
 
@@ -160,6 +169,20 @@ def parts_of(literal: Literal) -> tuple[str, str, str, bool]:
 
 def literal_of(relation: str, name: str, concept: str) -> Literal:
     return Literal(Atom(relation, (name, concept)))
+
+
+def alternatives(
+    situation: Situation, wildcard: Sequence[Claim], kinds: Sequence[Thing]
+) -> list[tuple[str, tuple[Claim, ...]]]:
+    """A target for each concept that a wildcard stands for, of an object of one of some kinds."""
+    wild, *fixed = wildcard
+    if wild.relation == FITS_IN:
+        raise InputError(f"{FITS_IN} relates two objects, and takes no wildcard")
+    claims = [
+        claim_of(wild.object, subject)._replace(is_asserted=wild.is_asserted)
+        for subject in dict.fromkeys(listed(situation, wild.relation, kinds))
+    ]
+    return [(claim.name, (claim, *fixed)) for claim in claims]
 
 
 def listed(situation: Situation, relation: str, kinds: Sequence[Thing] = ()) -> list[Subject]:
@@ -248,14 +271,6 @@ def _containers(situation: Situation, question: Question) -> list[Claim]:
             word = place.kind if place else name
             found.append(Claim(name, IS_A, word, True, meaning_of(thing_named(situation, word))))
     return found
-
-
-def _alternatives(situation: Situation, literal: Literal, given: Sequence[Claim]) -> list[Claim]:
-    relation, name, _, value = parts_of(literal)
-    if relation == FITS_IN:
-        raise InputError(f"{FITS_IN} relates two objects, and takes no wildcard")
-    subjects = dict.fromkeys(listed(situation, relation, kinds_given(situation, given, name)))
-    return [claim_of(name, subject)._replace(is_asserted=value) for subject in subjects]
 
 
 def _likely_concepts(situation: Situation, kind: Thing, relation: str) -> set[str]:
