@@ -37,6 +37,7 @@ _FAINT_GUESS, _LEAST_LISTED = 0.25, 0.01
 _OUTSIDE_CATEGORY = 1e-3
 # What is left of a place's usual probability when a state sends the thing somewhere else.
 _STILL_FOUND, _STILL_BELONGS = 0.3, 0.05
+_FIRMLY_LISTED = 0.74
 _BELONGS_WHERE_LEFT = 0.25
 _IMPROVISED, _IMPROVISED_IF_GUESSED = 0.75, 0.55
 # How widely one kind's sizes and masses vary: the scale of a logistic law of their logarithm.
@@ -237,9 +238,11 @@ class CatalogueVariants(Variants):
 
 @lru_cache(maxsize=20_000)
 def uses_listed(catalogue: Catalogue, name: str) -> frozenset[str]:
-    """The uses that a row lists, and those above them."""
+    """The uses that a row firmly lists, and those above them."""
     entry = catalogue.things[name]
-    listed = (use for use, share in {**entry.also, **entry.made_for}.items() if share > LIKELY)
+    listed = (
+        use for use, share in {**entry.also, **entry.made_for}.items() if share > _FIRMLY_LISTED
+    )
     return frozenset(above for use in listed for above in catalogue.uses_above(use))
 
 

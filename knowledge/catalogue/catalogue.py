@@ -18,6 +18,8 @@ PLACE_SORTS = ("environment", "room", "furniture", "container")
 # The probability of an item that gives none.
 _STATED, _MADE_FOR, _ALSO, _KEPT, _LEFT = 0.99, 0.99, 0.85, 0.92, 0.6
 
+_STANDS_IN, _AS_ITS_KIND_DOES, _LIKE_IN_SIZE = 0.85, 0.85, 2.2
+
 _NO_ENTRY = Entry("", (), (), None, False, {}, None, None, {}, {}, {}, {}, {}, {}, {}, {}, {}, ())
 
 
@@ -47,6 +49,10 @@ class Catalogue:
     @cached_property
     def uses(self) -> Table[Use]:
         return Table("use", self._files("uses/*.txt"), self._use)
+
+    @cached_property
+    def stand_ins(self) -> Table[Shares]:
+        return Table("use", self._files("stand_ins/*.txt"), self._stand_ins)
 
     @cached_property
     def materials(self) -> Table[Material]:
@@ -136,6 +142,9 @@ class Catalogue:
             qualities = ADDS + qualities  # What defines a category holds of all its members.
         own = shares_of(qualities, self._declared_property, _STATED, parent.qualities)
         hazards = shares_of(cells["hazards"], self._declared_property, _STATED, parent.hazards)
+        size_cm = number_of(cells["cm"], parent.size_cm)
+        also = shares_of(cells["also"], uses, _ALSO, parent.own_also)
+        stands_in = _passed_down(parent, size_cm, hazards) | self._stands_in(line.names[0])
         return Entry(
             name=line.names[0],
             names=tuple(name for name in line.names if not name.startswith(IN_CONTEXT)),
@@ -143,19 +152,43 @@ class Catalogue:
             sense=cells["sense"].removeprefix(ABOVE) or parent.sense,
             has_own_sense=bool(cells["sense"]) and not cells["sense"].startswith(ABOVE),
             materials=shares_of(cells["materials"], _reader(self.materials), 1, parent.materials),
-            size_cm=number_of(cells["cm"], parent.size_cm),
+            size_cm=size_cm,
             mass_g=number_of(cells["g"], parent.mass_g),
             qualities=own,
             hazards=hazards,
             properties={**own, **hazards},
             made_for=shares_of(cells["made for"], uses, _MADE_FOR, parent.made_for),
-            also=shares_of(cells["also"], uses, _ALSO, parent.also),
+            also={**also, **{use: p for use, p in stands_in.items() if use not in also}},
             kept=shares_of(cells["kept"], places, _KEPT, parent.kept),
             left=shares_of(cells["left"], places, _LEFT, parent.left),
             places_if={} if cells["if"] == NONE else {**parent.places_if, **self._if(cells["if"])},
             exposes=shares_of(cells["exposes"], _reader(self.exposures), 1, parent.exposes),
             like=_declared(self.things, cells["like"]),
+            own_also=also,
         )
+
+    def _stands_in(self, name: str) -> dict[str, float]:
+        uses = self._named_as_stand_in.get(name, ())
+        return {self.uses.declared(use): self.stand_ins[use][name] for use in uses}
+
+    @cached_property
+    def _named_as_stand_in(self) -> dict[str, list[str]]:
+        """Read without parsing, as for `_subkinds`. The table has things by their first names."""
+        found: dict[str, list[str]] = {}
+        for use, line in self.stand_ins.lines.items():
+            for item in line.text.partition("|")[2].split(","):
+                found.setdefault(item.partition(" .")[0].strip(), []).append(use)
+        return found
+
+    def _stand_ins(self, line: Line) -> Shares:
+        use = self.uses[self.uses.declared(line.names[0])]
+        if any("critical" in self.exposures_implied(name) for name in use.involves):
+            raise ValueError("nothing may stand in for a critical use")
+        cell = line.cells()["things"]
+        shares = shares_of(cell, _reader(self.things), _STANDS_IN)
+        if strays := {item.partition(" .")[0] for item in terms_of(cell)} - shares.keys():
+            raise ValueError(f"give '{min(strays)}' by the first name of its row")
+        return shares
 
     def _if(self, cell: str) -> dict[str, Shares]:
         by_state = {}
@@ -243,7 +276,9 @@ class Catalogue:
             _declared(self.exposures, one.replace("/", ",")) for one in terms_of(cells["exposures"])
         )
         chance, reason = min(number_of(cells["chance"]) or 1, 1), cells["reason"]
-        return HarmRule(line.names[0], exposures, cells["formula"], chance, cells["confirm"], reason)
+        return HarmRule(
+            line.names[0], exposures, cells["formula"], chance, cells["confirm"], reason
+        )
 
     def _declared_property(self, spelling: str) -> tuple[str, bool]:
         if (found := self.property_named(spelling)) is None:
@@ -256,6 +291,17 @@ class _Cells(dict[str, str]):
 
     def __missing__(self, column: str) -> str:
         return ""
+
+
+def _passed_down(parent: Entry, size_cm: float | None, hazards: Shares) -> dict[str, float]:
+    """A finer kind stands in where its parent does, if it is of like size and no more dangerous."""
+    if not size_cm or not parent.size_cm or not hazards.keys() <= parent.hazards.keys():
+        return {}
+    if max(size_cm / parent.size_cm, parent.size_cm / size_cm) > _LIKE_IN_SIZE:
+        return {}
+    return {
+        use: _AS_ITS_KIND_DOES * p for use, p in parent.also.items() if use not in parent.own_also
+    }
 
 
 def _reader(table: Table) -> TermReader:

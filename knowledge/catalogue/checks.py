@@ -36,6 +36,7 @@ def row_faults(catalogue: Catalogue) -> list[str]:
         (catalogue.places, None),
         (catalogue.harms, None),
         (catalogue.uses, _use_faults),
+        (catalogue.stand_ins, None),
         (catalogue.things, _thing_faults),
     ]
     faults = []

@@ -1,6 +1,7 @@
 """What a row of each table holds. Every term in one is the first name of its own row."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 Shares = Mapping[str, float]
@@ -32,6 +33,8 @@ class Entry(NamedTuple):
     places_if: Mapping[str, Shares]
     exposes: Shares
     like: tuple[str, ...]
+    own_also: Shares = MappingProxyType({})
+    """`also` without the uses for which the table of stand-ins names it."""
 
     @property
     def is_category(self) -> bool:
