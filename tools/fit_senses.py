@@ -5,6 +5,7 @@ python tools/fit_senses.py ../shared/data/gold
 
 import argparse
 import csv
+import random
 import sys
 import zlib
 from collections import Counter, defaultdict
@@ -15,8 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from situated.common.errors import InputError
-from situated.knowledge import Pack, read_name
-from situated.knowledge.lexicon.senses import SENSE_ALONE, SENSE_IN_CONTEXT, sense_features
+from situated.knowledge import Described, Pack, read_name
+from situated.knowledge.catalogue.table import IN_CONTEXT
+from situated.knowledge.lexicon.senses import SENSE_ALONE, SENSE_IN_CONTEXT, Ranking, sense_features
 from situated.knowledge.weights.fitter import Examples, Penalties, blank_scorer, fit
 from situated.knowledge.weights.scorer import Features, Scorer
 
@@ -27,10 +29,15 @@ else:
 
 LABELS = Path(__file__).parent / "labels"
 FOLDS = 5
+OWNED, SHARED = "catalogue, owned names", "catalogue, shared names"
+# The catalogue's examples are many and easy, so each counts for less than a labelled one.
+WEIGHTS = {OWNED: 0.5, SHARED: 0.5}
+SETTINGS = ("environment", "room")
+LIST_SIZES = (0, 1, 2, 5, 20)
 
 
 class WordList(NamedTuple):
-    """Seeds, each with its right senses, of which there are none for one that is only context."""
+    """Seeds, each with its right senses or rows, of which there are none for one that is only context."""
 
     source: str
     senses: dict[str, list[str]]
@@ -42,6 +49,7 @@ class Choice(NamedTuple):
     word: str
     features: Features
     labels: list[bool]
+    meanings: Sequence[Described] = ()
 
 
 def word_lists(gold: Path) -> Iterator[WordList]:
@@ -58,6 +66,35 @@ def word_lists(gold: Path) -> Iterator[WordList]:
         yield WordList("scenes", senses, [scene["environment"]] if "environment" in scene else [])
 
 
+def catalogue_lists(pack: Pack) -> Iterator[WordList]:
+    """What the catalogue itself says, which the labelled lists seldom show.
+
+    Among unrelated seeds, anywhere, a name means the row that owns it. Among a row's neighbours,
+    in its own place, a name that it shares means that row.
+    """
+    catalogue, rng = pack.catalogue, random.Random(0)
+    rows = [row for row in catalogue.things.values() if not row.is_category]
+    settings = [place.name for place in catalogue.places.values() if place.sort in SETTINGS]
+    kept_in = defaultdict(list)
+    for row in rows:
+        kept_in[next(iter(row.kept), "")].append(row.name)
+    for row in rows:
+        for name in row.names[:1] if " " not in row.name else ():
+            others = [other.name for other in rng.sample(rows, rng.choice(LIST_SIZES))]
+            place = [] if catalogue.things.find_in_context(name) else rng.sample(settings, 1)
+            yield WordList(OWNED, {name: [row.name]}, others + place * rng.randint(0, 1))
+        shared = [n[1:] for n in catalogue.things.lines[row.name].names if n[0] == IN_CONTEXT]
+        for name in shared if row.kept else ():
+            place = [home := next(iter(row.kept))]
+            while catalogue.places[place[0]].sort not in SETTINGS and (
+                holders := catalogue.places[place[0]].within
+            ):
+                place = [max(holders, key=holders.__getitem__)]
+            others = rng.choices(kept_in[home], k=rng.choice(LIST_SIZES))
+            others = [other for other in others if other != row.name]
+            yield WordList(SHARED, {name: [row.name]}, others + place)
+
+
 def choices_in(words: WordList, pack: Pack) -> Iterator[Choice]:
     """A choice for each labelled word. One that cannot be read has no right meaning."""
     readings = {}
@@ -69,8 +106,8 @@ def choices_in(words: WordList, pack: Pack) -> Iterator[Choice]:
     found = sense_features(list(readings.values()), words.context, pack)
     for (word, reading), features in zip(readings.items(), found, strict=True):
         if right := words.senses[word]:
-            labels = [meaning.thing.sense in right for meaning in reading.meanings]
-            yield Choice(words.source, word, features, labels)
+            labels = [m.thing.sense in right or m.thing.entry in right for m in reading.meanings]
+            yield Choice(words.source, word, features, labels, reading.meanings)
 
 
 def fitted(choices: Sequence[Choice]) -> dict[str, Scorer]:
@@ -90,10 +127,18 @@ def cross_validated(choices: Sequence[Choice]) -> dict[tuple[str, str], float]:
         scorers = fitted([choice for choice in choices if _fold_of(choice) != fold])
         for choice in choices:
             if _fold_of(choice) == fold:
-                scorer = scorers[_scorer_for(choice)]
-                best = scorer.log_odds(choice.features).argmax() if choice.features else 0
-                marks[choice.source, choice.word].append(choice.labels[best])
+                marks[choice.source, choice.word].append(_is_right(choice, scorers))
     return {word: float(np.mean(own)) for word, own in marks.items()}
+
+
+def _is_right(choice: Choice, scorers: dict[str, Scorer]) -> bool:
+    if not choice.features:
+        return choice.labels[0]
+    odds = np.exp(scorers[_scorer_for(choice)].log_odds(choice.features), dtype=float)
+    best = Ranking.of(choice.meanings, odds).meanings[0]
+    return any(
+        right for right, own in zip(choice.labels, choice.meanings, strict=True) if own is best
+    )
 
 
 def _fit(choices: Sequence[Choice], names: Sequence[str]) -> Scorer:
@@ -103,7 +148,7 @@ def _fit(choices: Sequence[Choice], names: Sequence[str]) -> Scorer:
     examples = Examples(
         {name: np.concatenate([choice.features[name] for choice in choices]) for name in names},
         np.concatenate([choice.labels for choice in choices]),
-        np.repeat([1 / lists[choice.source, choice.word] for choice in choices], sizes),
+        np.repeat([WEIGHTS.get(c.source, 1) / lists[c.source, c.word] for c in choices], sizes),
         np.repeat(np.arange(len(choices)), sizes),
     )
     return fit(blank_scorer(examples), examples, Penalties())
@@ -125,7 +170,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", type=Path, help="the folder of public gold sets")
     gold, pack = parser.parse_args().gold, Pack.open()
-    choices = [choice for words in word_lists(gold) for choice in choices_in(words, pack)]
+    lists = [*word_lists(gold), *catalogue_lists(pack)]
+    choices = [choice for words in lists for choice in choices_in(words, pack)]
     marks = cross_validated(choices)
     for source in sorted({source for source, _ in marks}):
         own = [mark for (its, _), mark in marks.items() if its == source]

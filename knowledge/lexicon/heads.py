@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..pack.pack import Pack
 from ..pack.wordnet import WordNet
 from .labels import has_digit
-from .things import Thing, close_sense, is_physical, thing_called, thing_of_sense
+from .things import Thing, close_senses, is_physical, row_of_sense, thing_called, thing_of_sense
 
 _MADE_OR_EATEN = ("noun.artifact", "noun.food")
 _IDIOMS = frozenset(
@@ -16,12 +16,20 @@ _IDIOMS = frozenset(
 
 @lru_cache(maxsize=50_000)
 def things_called(phrase: str, pack: Pack) -> tuple[Thing, ...]:
-    """The catalogue's rows first, and then WordNet's other senses. Empty if it is no name."""
+    """The catalogue's rows first, and then WordNet's other senses. Empty if it is no name.
+
+    A row comes once for each sense that means it.
+    """
     things = [thing_called(name, row, pack) for name, row in rows_called(phrase, pack)]
     lemma = things[0].name if things else _lemma(phrase, pack.wordnet)
     if lemma and not (lemma.isdigit() or (has_digit(lemma) and " " not in lemma)):
-        things += [thing_of_sense(sense, lemma, pack) for sense in pack.wordnet.senses(lemma)]
-    return tuple(dict.fromkeys(things))
+        senses = pack.wordnet.senses(lemma)
+        # To a robot, a word that names an everyday thing is never an act or an idea.
+        senses = [
+            s for s in senses if not things or is_physical(s, pack.wordnet) or row_of_sense(s, pack)
+        ]
+        things += [thing_of_sense(sense, lemma, pack) for sense in senses]
+    return tuple({(thing, thing.sense): thing for thing in things}.values())
 
 
 def rows_called(phrase: str, pack: Pack) -> list[tuple[str, str]]:
@@ -36,7 +44,7 @@ def rows_called(phrase: str, pack: Pack) -> list[tuple[str, str]]:
     plural = f"{phrase}s"
     if (row := table.find(plural)) is not None:
         is_taken = any(is_physical(s, pack.wordnet) for s in pack.wordnet.senses(phrase))
-        if not is_taken or close_sense(phrase, row, pack) is not None:
+        if not is_taken or close_senses(phrase, row, pack):
             return [(phrase if is_taken else plural, row)]
     return []
 

@@ -44,12 +44,9 @@ def read_name(name: str, pack: Pack) -> Reading:
     phrase = _pinned(label, pack) or _phrase(_spelt_out(label, pack), name, pack)
     for hint in label.hints:
         phrase = _with_hint(phrase, hint, pack)
-    meanings: dict[Thing, Described] = {}
-    for head in phrase.things:
-        described = _described(head, phrase, pack)
-        meanings.setdefault(described.thing, described)
+    meanings = tuple(_described(head, phrase, pack) for head in phrase.things)
     hints = (*phrase.before, *phrase.after, *label.hints)
-    return Reading(" ".join(label.words), phrase.things[0].name, hints, tuple(meanings.values()))
+    return Reading(" ".join(label.words), phrase.things[0].name, hints, meanings)
 
 
 def _described(head: Thing, phrase: Phrase, pack: Pack) -> Described:
@@ -117,7 +114,7 @@ def _phrase(words: Words, name: str, pack: Pack) -> Phrase:
     phrase = next(literal, None) or next(_phrases(words, pack), None) or _coinage(words, pack)
     if _is_list(phrase, pack):
         raise several_things(name)
-    return _as_contents(phrase, name, pack) or _as_portion(phrase, pack) or phrase
+    return _as_contents(phrase, name, pack) or _as_first_noun(phrase, pack) or phrase
 
 
 def _ends_in_name(words: Words, pack: Pack) -> bool:
@@ -169,11 +166,18 @@ def _as_contents(phrase: Phrase, name: str, pack: Pack) -> Phrase | None:
     return contents._replace(before=before, ignored=(f"{holder.name} of", *contents.ignored))
 
 
-def _as_portion(phrase: Phrase, pack: Pack) -> Phrase | None:
-    """A soap bar is soap, and a bleach bottle is as harmful as bleach."""
+def _as_first_noun(phrase: Phrase, pack: Pack) -> Phrase | None:
+    """Cheddar cheese is cheddar, a soap bar is soap, and a bleach bottle is bleach."""
     last = phrase.things[0]
     whole = next(_phrases(phrase.before, pack), None)
-    if whole is None or whole.after or not whole.things[0].is_catalogued:
+    if whole is None or whole.after:
+        return None
+    # Under the very broadest kinds this fails: fish food is no fish.
+    kinds = [kind for kind in phrase.things if kind.entry and len(rows_above(kind, pack)) > 1]
+    usual = [thing for thing in whole.things if thing.entry] or whole.things
+    if meant := tuple(t for t in usual if any(is_under(t, kind, pack) for kind in kinds)):
+        return whole._replace(things=meant, after=phrase.after)
+    if not whole.things[0].is_catalogued:
         return None
     catalogue = pack.catalogue
     entry = catalogue.things[whole.things[0].entry]
@@ -198,7 +202,8 @@ def _with_hint(phrase: Phrase, hint: str, pack: Pack) -> Phrase:
     words = tuple(hint.split())
     if words[0] in PREPOSITIONS:
         return phrase._replace(after=(*phrase.after, *words))
-    if compound := things_called(f"{hint} {phrase.things[0].name}", pack):
+    compound = things_called(f"{hint} {phrase.things[0].name}", pack)
+    if any(thing.entry or is_physical(thing.synset, pack.wordnet) for thing in compound):
         return phrase._replace(things=compound)
     return phrase._replace(before=(*words, *phrase.before))
 

@@ -33,9 +33,15 @@ class Ranking(NamedTuple):
 
     @staticmethod
     def of(meanings: Sequence[Described], scores: np.ndarray) -> "Ranking":
-        order = np.argsort(-scores, kind="stable")
-        shares = scores[order] / scores.sum()
-        return Ranking(tuple(meanings[at] for at in order), tuple(shares.tolist()))
+        """Senses that mean one thing count together, and the best of them stands for it."""
+        best: dict[Thing, Described] = {}
+        shares: dict[Thing, float] = {}
+        for at in np.argsort(-scores, kind="stable"):
+            thing = meanings[at].thing
+            best.setdefault(thing, meanings[at])
+            shares[thing] = shares.get(thing, 0) + float(scores[at] / scores.sum())
+        order = sorted(shares, key=lambda thing: -shares[thing])
+        return Ranking(tuple(best[t] for t in order), tuple(min(shares[t], 1.0) for t in order))
 
 
 def rank_by_context(
@@ -117,6 +123,7 @@ def _prior(
         "catalogue.owns": np.array([thing.entry == owner for thing in things]),
         "catalogue.shares": np.array([thing.entry in sharers for thing in things]),
         "catalogue.row": is_row,
+        "catalogue.sense": is_row & (np.array(senses) == [thing.synset for thing in things]),
         "category.artifact": categories == "noun.artifact",
         "category.food": categories == "noun.food",
         "category.person": categories == "noun.person",

@@ -88,8 +88,10 @@ def all_things(pack: Pack) -> tuple[Thing, ...]:
 @lru_cache(maxsize=50_000)
 def thing_called(name: str, row_name: str, pack: Pack) -> Thing:
     """A row under one of its names, and with that name's own sense if it has a close one."""
-    thing, close = catalogued_thing(row_name, pack), close_sense(name, row_name, pack)
-    sense = thing.sense if close in (None, thing.synset) else pack.wordnet.name(close or 0)
+    thing = catalogued_thing(row_name, pack)
+    is_its_word = name in pack.wordnet.synonyms(thing.synset)
+    close = () if is_its_word else close_senses(name, row_name, pack)
+    sense = pack.wordnet.name(close[0]) if close else thing.sense
     return Thing(thing.synset, (), name, sense, row_name)
 
 
@@ -108,27 +110,24 @@ def row_of_sense(synset: Synset, pack: Pack) -> str:
         return row_name
     for name in pack.wordnet.synonyms(synset):
         for row_name in catalogue.things.find_all(name):
-            if close_sense(name, row_name, pack) == synset:
+            if synset in close_senses(name, row_name, pack):
                 return row_name
     return ""
 
 
 @lru_cache(maxsize=50_000)
-def close_sense(name: str, row_name: str, pack: Pack) -> Synset | None:
-    """Which of a word's WordNet senses, if any, means this row."""
-    wordnet = pack.wordnet
-    senses = wordnet.senses(name)
-    if not senses:
-        return None
+def close_senses(name: str, row_name: str, pack: Pack) -> tuple[Synset, ...]:
+    """Those of a word's WordNet senses that mean this row, the closest first."""
+    wordnet, catalogue = pack.wordnet, pack.catalogue
     of_row = catalogued_thing(row_name, pack).synset
-    if of_row in senses:
-        return of_row if pack.catalogue.sense_of(row_name)[1] else None
-    free = [s for s in senses if wordnet.name(s) not in pack.catalogue.thing_with_sense]
-    likeness = {sense: wordnet.wu_palmer(sense, of_row) for sense in free}
-    close = [
-        sense
-        for sense in free
-        if likeness[sense] >= _CLOSE_SENSES
-        or wordnet.ancestors(sense).get(of_row, _CLOSE_STEPS + 1) <= _CLOSE_STEPS
-    ]
-    return max(close, key=likeness.__getitem__, default=None)
+    likeness = {}
+    for sense in wordnet.senses(name):
+        if owner := catalogue.thing_with_sense.get(wordnet.name(sense)):
+            likeness |= {sense: 1.0} if owner == row_name else {}
+        elif sense != of_row and wordnet.category(sense) == wordnet.category(of_row):
+            similarity = wordnet.wu_palmer(sense, of_row)
+            is_just_below = wordnet.ancestors(sense).get(of_row, _CLOSE_STEPS + 1) <= _CLOSE_STEPS
+            # A compound such as "towel rack" hardly ever names two things of one sort.
+            if similarity >= _CLOSE_SENSES or is_just_below or " " in name:
+                likeness[sense] = similarity
+    return tuple(sorted(likeness, key=lambda sense: -likeness[sense]))

@@ -42,13 +42,15 @@ def plain(name: str) -> str:
     >>> plain("the Frying-pan")
     'frying pan'
     """
+    if name.isascii() and name.isalpha() and name.islower():
+        return name
     words = words_of(name)
     return " ".join(words[1:] if len(words) > 1 and words[0] in ARTICLES else words)
 
 
 def squeezed(name: str) -> str:
     """Letters and digits only, so that `wine glass` meets `wineglass`."""
-    return _NOT_LETTER_OR_DIGIT.sub("", name)
+    return name if name.isalnum() else _NOT_LETTER_OR_DIGIT.sub("", name)
 
 
 def content_words(phrase: str) -> list[str]:

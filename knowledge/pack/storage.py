@@ -1,11 +1,11 @@
 """How a pack's tables lie on disk: plain arrays in .npz files, each read on first use."""
 
+import io
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from zlib import error as ZlibError
 
@@ -50,19 +50,24 @@ class Part:
         self.path = path
 
     def __contains__(self, name: str) -> bool:
-        with self._opened() as arrays:
-            return name in arrays.files
+        with self._opened() as archive:
+            return f"{name}.npy" in archive.namelist()
 
     def array(self, name: str) -> np.ndarray:
-        with self._opened() as arrays:
-            return arrays[name]
+        """A read-only view of the member's bytes: `np.load` would copy them, piece by piece."""
+        with self._opened() as archive:
+            content = archive.read(f"{name}.npy")
+            np.lib.format.read_magic(stream := io.BytesIO(content))
+            shape, by_column, dtype = np.lib.format.read_array_header_1_0(stream)
+            values = np.frombuffer(content, dtype, offset=stream.tell())
+            return values.reshape(shape, order="F" if by_column else "C")
 
     @contextmanager
-    def _opened(self) -> Iterator[Any]:
+    def _opened(self) -> Iterator[ZipFile]:
         # Opened anew each time, so that threads and forked processes share no file position.
         try:
-            with open(self.path, "rb") as stream:
-                yield np.load(stream, allow_pickle=False)
+            with ZipFile(self.path) as archive:
+                yield archive
         except (OSError, EOFError, ValueError, KeyError, BadZipFile, ZlibError) as error:
             raise FileError(
                 f"{self.path} is missing or damaged: if the pack was rebuilt, open it again, "
@@ -70,10 +75,10 @@ class Part:
             ) from error
 
     def integers(self, name: str) -> np.ndarray:
-        return np.ascontiguousarray(self.array(name).T).view("<i4").ravel()
+        return np.stack(list(self.array(name)), axis=1).view("<i4").ravel()
 
     def strings(self, name: str) -> list[str]:
-        return self.array(name).tobytes().decode().split("\n")[:-1]
+        return str(self.array(name).data, "utf-8").split("\n")[:-1]
 
     def rows(self, name: str) -> Rows:
         starts = np.concatenate([[0], np.cumsum(self.integers(f"{name}_lengths"))])
