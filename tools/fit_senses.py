@@ -113,9 +113,10 @@ def choices_in(words: WordList, pack: Pack) -> Iterator[Choice]:
 def fitted(choices: Sequence[Choice]) -> dict[str, Scorer]:
     open_ = [choice for choice in choices if choice.features and any(choice.labels)]
     in_context = [choice for choice in open_ if _scorer_for(choice) == SENSE_IN_CONTEXT]
+    alone = [choice for choice in open_ if choice.source != SHARED]
     names = list(in_context[0].features)
     return {
-        SENSE_ALONE: _fit(open_, [name for name in names if not name.startswith("context.")]),
+        SENSE_ALONE: _fit(alone, [name for name in names if not name.startswith("context.")]),
         SENSE_IN_CONTEXT: _fit(in_context, names),
     }
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from situated.bln import SituatedError
+from situated.common.errors import SituatedError
 from situated.knowledge import Pack, choose_senses, concept_named, disambiguate, likeliest_thing
 
 PACK = Pack.open()
@@ -27,7 +27,7 @@ def test_plurals_find_their_singular_unless_they_are_a_word_of_their_own():
 
 
 @pytest.mark.parametrize(
-    ("name", "head"), [("knee high boots", "boot"), ("box of matches", "box"), ("red mug", "mug")]
+    ("name", "head"), [("knee high boots", "boot"), ("box of toys", "box"), ("garden mug", "mug")]
 )
 def test_a_new_compound_is_read_through_its_head(name, head):
     assert thing(name).synset in PACK.wordnet.senses(head)
@@ -48,7 +48,10 @@ def test_nonsense_gets_no_sense(name):
 
 def test_uses_are_named_by_their_uninflected_words():
     names = ("Beat_eggs", "beating the eggs", "to beat an egg")
-    assert {concept_named("UsedFor", name, PACK) for name in names} == {"beat egg"}
+    assert {concept_named("UsedFor", name, PACK, "paper") for name in names} == {"beat egg"}
+    assert {concept_named("UsedFor", name, PACK) for name in names} == {
+        PACK.catalogue.uses.find("beat eggs")
+    }
 
 
 @pytest.mark.parametrize(
