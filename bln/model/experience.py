@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ...knowledge import Described
+from ...knowledge import Described, squeezed
 from .facts import ID_MARK, Attribute, Fact
 from .rules import Rule
 
@@ -48,6 +48,20 @@ class OwnObject(NamedTuple):
     whereabouts: Whereabouts | None = None
 
 
+class Preference(NamedTuple):
+    """That a thing belongs at a place. `name` and `place_name` are as they were typed.
+
+    `described` and `place` are None for what is no known word. `after` is the number of the last
+    observation before it.
+    """
+
+    name: str
+    described: Described | None
+    place_name: str
+    place: str | None
+    after: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Experience:
     """`places` and `objects` are keyed by case-folded id, and each place follows its holder.
@@ -62,9 +76,18 @@ class Experience:
     tracks: frozenset[tuple[str, Attribute, bool]] = frozenset()
     rules: tuple[Rule, ...] = ()
     observations: int = 0
+    preferences_told: tuple[Preference, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.places or self.objects or self.observations or self.rules)
+        return any(
+            [self.places, self.objects, self.observations, self.rules, self.preferences_told]
+        )
+
+    @cached_property
+    def preferences(self) -> tuple[Preference, ...]:
+        """The latest for each name, oldest first. Overruled ones are kept only for `forget`."""
+        latest = {squeezed(p.name.casefold()): at for at, p in enumerate(self.preferences_told)}
+        return tuple(self.preferences_told[at] for at in sorted(latest.values()))
 
     @cached_property
     def place_of_concept(self) -> dict[str, OwnPlace]:
