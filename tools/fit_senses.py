@@ -31,8 +31,7 @@ LABELS = Path(__file__).parent / "labels"
 FOLDS = 5
 OWNED, SHARED = "catalogue, owned names", "catalogue, shared names"
 # The catalogue's examples are many and easy, so each counts for less than a labelled one.
-WEIGHTS = {OWNED: 0.5, SHARED: 0.5}
-SETTINGS = ("environment", "room")
+WEIGHTS = {OWNED: 0.5, SHARED: 1.0}
 LIST_SIZES = (0, 1, 2, 5, 20)
 
 
@@ -84,6 +83,7 @@ def catalogue_lists(pack: Pack) -> Iterator[WordList]:
             place = [] if catalogue.things.find_in_context(name) else rng.sample(settings, 1)
             yield WordList(OWNED, {name: [row.name]}, others + place * rng.randint(0, 1))
         shared = [n[1:] for n in catalogue.things.lines[row.name].names if n[0] == IN_CONTEXT]
+        shared += [name for name in row.names if catalogue.things.find_in_context(name)]
         for name in shared if row.kept else ():
             place = [home := next(iter(row.kept))]
             while catalogue.places[place[0]].sort not in SETTINGS and (
@@ -100,7 +100,7 @@ def choices_in(words: WordList, pack: Pack) -> Iterator[Choice]:
     readings = {}
     for word, right in words.senses.items():
         try:
-            readings[word] = read_name(word, pack)
+            readings[word] = with_local_meaning(read_name(word, pack), words.context, pack)
         except InputError:
             yield from [Choice(words.source, word, {}, [False])] if right else []
     found = sense_features(list(readings.values()), words.context, pack)
@@ -110,15 +110,16 @@ def choices_in(words: WordList, pack: Pack) -> Iterator[Choice]:
             yield Choice(words.source, word, features, labels, reading.meanings)
 
 
-def fitted(choices: Sequence[Choice]) -> dict[str, Scorer]:
+def fitted(choices: Sequence[Choice]) -> tuple[Scorer, Scorer]:
+    """The prior, and then what the context adds to it."""
     open_ = [choice for choice in choices if choice.features and any(choice.labels)]
-    in_context = [choice for choice in open_ if _scorer_for(choice) == SENSE_IN_CONTEXT]
-    alone = [choice for choice in open_ if choice.source != SHARED]
+    in_context = [choice for choice in open_ if "context.mean" in choice.features]
     names = list(in_context[0].features)
-    return {
-        SENSE_ALONE: _fit(alone, [name for name in names if not name.startswith("context.")]),
-        SENSE_IN_CONTEXT: _fit(in_context, names),
-    }
+    of_context = [name for name in names if name.startswith("context.")]
+    alone = [choice for choice in open_ if choice.source != SHARED]
+    prior = _fit(alone, [name for name in names if name not in of_context])
+    offsets = np.concatenate([log_odds_of(choice.features, prior) for choice in in_context])
+    return prior, _fit(in_context, of_context, offsets)
 
 
 def cross_validated(choices: Sequence[Choice]) -> dict[tuple[str, str], float]:
@@ -132,17 +133,19 @@ def cross_validated(choices: Sequence[Choice]) -> dict[tuple[str, str], float]:
     return {word: float(np.mean(own)) for word, own in marks.items()}
 
 
-def _is_right(choice: Choice, scorers: dict[str, Scorer]) -> bool:
+def _is_right(choice: Choice, scorers: tuple[Scorer, Scorer]) -> bool:
     if not choice.features:
         return choice.labels[0]
-    odds = np.exp(scorers[_scorer_for(choice)].log_odds(choice.features), dtype=float)
+    odds = np.exp(log_odds_of(choice.features, *scorers), dtype=float)
     best = Ranking.of(choice.meanings, odds).meanings[0]
     return any(
         right for right, own in zip(choice.labels, choice.meanings, strict=True) if own is best
     )
 
 
-def _fit(choices: Sequence[Choice], names: Sequence[str]) -> Scorer:
+def _fit(
+    choices: Sequence[Choice], names: Sequence[str], offsets: np.ndarray | float = 0.0
+) -> Scorer:
     # A word counts once, however many lists it is in.
     lists = Counter((choice.source, choice.word) for choice in choices)
     sizes = [len(choice.labels) for choice in choices]
@@ -151,12 +154,9 @@ def _fit(choices: Sequence[Choice], names: Sequence[str]) -> Scorer:
         np.concatenate([choice.labels for choice in choices]),
         np.repeat([WEIGHTS.get(c.source, 1) / lists[c.source, c.word] for c in choices], sizes),
         np.repeat(np.arange(len(choices)), sizes),
+        offsets,
     )
     return fit(blank_scorer(examples), examples, Penalties())
-
-
-def _scorer_for(choice: Choice) -> str:
-    return SENSE_IN_CONTEXT if "context.nearest" in choice.features else SENSE_ALONE
 
 
 def _fold_of(choice: Choice) -> int:
@@ -177,7 +177,7 @@ def main() -> None:
     for source in sorted({source for source, _ in marks}):
         own = [mark for (its, _), mark in marks.items() if its == source]
         print(f"{source}: {np.mean(own):.3f} on {len(own)} words, cross-validated")
-    for name, scorer in fitted(choices).items():
+    for name, scorer in zip((SENSE_ALONE, SENSE_IN_CONTEXT), fitted(choices), strict=True):
         scorer.ship(name)
 
 

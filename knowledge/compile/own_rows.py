@@ -154,7 +154,10 @@ def _merged(row: Row, table: Table) -> Row:
 
 def _check(catalogue: Catalogue, base: Pack, folder: Path, origins: dict[str, str]) -> None:
     """A user's row may also spoil one of ours, by changing what that inherits."""
-    faults = row_faults(catalogue) or sense_faults(catalogue, base.wordnet)
+    faults = _faults(catalogue, base)
+    if faults:
+        already = set(_faults(Catalogue.shipped(), base))
+        faults = [fault for fault in faults if fault not in already]
     if faults:
         stored = re.compile(rf"{re.escape(str(folder))}[\w/\\.]+, line \d+")
         own = [fault for fault in faults if stored.match(fault)]
@@ -163,3 +166,7 @@ def _check(catalogue: Catalogue, base: Pack, folder: Path, origins: dict[str, st
         ]
         more = [f"and {len(shown) - _SHOWN_FAULTS} more"] if shown[_SHOWN_FAULTS:] else []
         raise CatalogueError("\n".join(shown[:_SHOWN_FAULTS] + more))
+
+
+def _faults(catalogue: Catalogue, base: Pack) -> list[str]:
+    return row_faults(catalogue) + sense_faults(catalogue, base.wordnet)

@@ -25,9 +25,8 @@ def things_called(phrase: str, pack: Pack) -> tuple[Thing, ...]:
     if lemma and not (lemma.isdigit() or (has_digit(lemma) and " " not in lemma)):
         senses = pack.wordnet.senses(lemma)
         # To a robot, a word that names an everyday thing is never an act or an idea.
-        senses = [
-            s for s in senses if not things or is_physical(s, pack.wordnet) or row_of_sense(s, pack)
-        ]
+        if things and pack.catalogue.things.find(lemma):
+            senses = [s for s in senses if is_physical(s, pack.wordnet) or row_of_sense(s, pack)]
         things += [thing_of_sense(sense, lemma, pack) for sense in senses]
     return tuple({(thing, thing.sense): thing for thing in things}.values())
 

@@ -163,7 +163,8 @@ def _may_be_made_of(head: Thing, material: str, spelling: str, pack: Pack) -> bo
         return material in own
     if not pack.wordnet.lemma(spelling):  # "Wooden" can mean nothing else.
         return True
-    is_solid = families & {*word_class("structural"), "electronics"} or not families
+    is_made = not families and pack.wordnet.category(head.synset) == "noun.artifact"
+    is_solid = is_made or families & {*word_class("structural"), "electronics"}
     if not is_solid or "chemical" in kinds:  # Wood glue is for wood.
         return False
     noun = head.name.rpartition(" ")[2]

@@ -14,15 +14,18 @@ from ..pack.spelling import plain
 from ..pack.vectors import unit
 from ..pack.wordnet import Link, Synset
 from ..weights.scorer import Features, Scorer, product
-from .things import Described, Reading, Thing, is_physical, thing_of_sense
+from .things import Described, Reading, Thing, is_physical, thing_called, thing_of_sense
 
 SENSE_ALONE, SENSE_IN_CONTEXT = "sense_alone", "sense_in_context"
+SETTINGS = ("environment", "room")
 
 # So many things stand for the whole catalogue, in finding the direction that they share.
 _EVERYDAY_SAMPLE = 200
 # Any two words are a little alike. Only likeness past this is evidence, so that unrelated seeds
 # change nothing.
 _CHANCE_LIKENESS = 0.15
+# In log odds: so it takes a strong context to turn a catalogued name from its thing.
+_OWNERS_LEAD = 1.5
 
 
 class Ranking(NamedTuple):
@@ -48,12 +51,37 @@ def rank_by_context(
     readings: Sequence[Reading], context: Sequence[str], pack: Pack
 ) -> list[Ranking]:
     """`context` holds further plain words, such as the environment, whose senses are not wanted."""
-    rankings = []
-    for reading, own in zip(readings, sense_features(readings, context, pack), strict=True):
-        scorer = SENSE_IN_CONTEXT if "context.nearest" in own else SENSE_ALONE
-        scores = Scorer.shipped(scorer).log_odds(own) if own else np.zeros(1)
-        rankings.append(Ranking.of(reading.meanings, np.exp(scores - scores.max(), dtype=float)))
-    return rankings
+    scorers = Scorer.shipped(SENSE_ALONE), Scorer.shipped(SENSE_IN_CONTEXT)
+    readings = [with_local_meaning(reading, context, pack) for reading in readings]
+    return [
+        Ranking.of(reading.meanings, np.exp(log_odds_of(own, *scorers), dtype=float))
+        for reading, own in zip(readings, sense_features(readings, context, pack), strict=True)
+    ]
+
+
+def log_odds_of(features: Features, prior: Scorer, context: Scorer | None = None) -> np.ndarray:
+    """The row that owns a name starts ahead of all other meanings together, whatever the prior."""
+    if not features:
+        return np.zeros(1)
+    log_odds, owns = prior.log_odds(features), features["catalogue.owns"]
+    if owns.any() and not owns.all():
+        lead = np.logaddexp.reduce(log_odds[owns]) - np.logaddexp.reduce(log_odds[~owns])
+        log_odds = log_odds + owns * max(_OWNERS_LEAD - lead, 0)
+    if context is not None and "context.mean" in features:
+        log_odds = log_odds + context.log_odds(features)
+    return log_odds
+
+
+def with_local_meaning(reading: Reading, context: Sequence[str], pack: Pack) -> Reading:
+    """In a garden, a fork may be a garden fork. A garden chair would still be just a chair."""
+    catalogue, usual = pack.catalogue, reading.meanings[0]
+    known = {meaning.thing.entry for meaning in reading.meanings}
+    for setting in () if reading.hints else _settings(tuple(context), pack):
+        row = catalogue.things.find(f"{setting} {reading.head}")
+        if row is not None and known.isdisjoint(catalogue.kinds_above(row)):
+            local = usual._replace(thing=thing_called(reading.head, row, pack))
+            return reading._replace(meanings=(*reading.meanings, local))
+    return reading
 
 
 def sense_features(
@@ -64,7 +92,7 @@ def sense_features(
         return [{} for _ in readings]
     names = sorted({*(reading.name for reading in readings), *context})
     vectors = _distinctive(pack.vectors.of(names), pack)
-    settings = [place for name in context if (place := pack.catalogue.places.find(name))]
+    settings = _settings(tuple(context), pack)
 
     def features_of(reading: Reading) -> Features:
         things = tuple(meaning.thing for meaning in reading.meanings)
@@ -77,11 +105,10 @@ def sense_features(
         hints = pack.vectors.of([" ".join(reading.hints)])[0] if reading.hints else 0 * own[0]
         return {
             **prior,
-            "context.nearest": beyond_chance.max(axis=0, initial=0),
             "context.all": np.sqrt((beyond_chance**2).sum(axis=0)),
             "context.mean": own @ unit(others.sum(axis=0)),
             "context.hints": own @ hints,
-            "context.setting": np.array([_presence(t.entry, settings, pack) for t in things]),
+            "context.setting": _relative_presence(things, settings, pack),
         }
 
     return [features_of(reading) if len(reading.meanings) > 1 else {} for reading in readings]
@@ -158,10 +185,26 @@ def _distinctive(vectors: np.ndarray, pack: Pack) -> np.ndarray:
     return unit(vectors - np.outer(product(vectors, common), common))
 
 
+@lru_cache(maxsize=64)
+def _settings(context: tuple[str, ...], pack: Pack) -> list[str]:
+    """The environments and rooms among some words."""
+    places = pack.catalogue.places
+    found = filter(None, map(places.find, context))
+    return [place for place in found if places[place].sort in SETTINGS]
+
+
+def _relative_presence(things: Sequence[Thing], settings: Sequence[str], pack: Pack) -> np.ndarray:
+    """How much less at home each row is than the best placed. Of other senses nothing is known."""
+    rows = {thing.entry for thing in things if thing.entry}
+    if len(rows) < 2 or not settings:
+        return np.zeros(len(things))
+    presence = {row: _presence(row, settings, pack) for row in rows}
+    best = max(presence.values())
+    return np.array([presence.get(thing.entry, best / 2) - best for thing in things])
+
+
 def _presence(row_name: str, settings: Sequence[str], pack: Pack) -> float:
     """How surely a catalogued thing is found in one of some places."""
-    if not row_name or not settings:
-        return 0.0
     entry = pack.catalogue.things[row_name]
     return max(
         (

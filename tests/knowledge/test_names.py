@@ -49,13 +49,17 @@ def test_an_instance_id_is_no_part_of_a_name(label):
 @pytest.mark.parametrize(
     ("label", "meant"),
     [
-        *(("SoapBar", "soap"), ("butterknife", "butter knife"), ("TVStand", "tv stand")),
-        *(("ToiletPaperRoll", "toilet paper"), ("papertowelroll", "paper towel")),
+        *(("SoapBar", "bar of soap"), ("butterknife", "butter knife"), ("TVStand", "tv stand")),
+        *(("ToiletPaperRoll", "toilet paper"), ("masking tape roll", "masking tape")),
         *(("file_(tool)", "metal file"), ("oil (motor)", "motor oil"), ("WD40_2", "wd 40")),
         *(("cleavers", "cleaver"), ("clocks", "clock"), ("drawers", "drawer")),
         *(("earbud", "earbuds"), ("butterknives", "butter knife"), ("TVs", "television")),
         *(("box of matches", "match"), ("bottle of bleach", "bleach"), ("slice of bread", "bread")),
-        *(("bleach bottle", "bleach"), ("cheddar cheese", "cheddar"), ("AppleSliced", "apple")),
+        *(
+            ("weedkiller jug", "weedkiller"),
+            ("cheddar cheese", "cheddar"),
+            ("AppleSliced", "apple"),
+        ),
     ],
 )
 def test_a_catalogued_thing_is_found_however_it_is_written(label, meant):
@@ -99,7 +103,7 @@ def test_a_property_or_a_material_is_a_trait(name, head, traits):
     assert (described.thing, described.traits) == (row(head), tuple(Need(*t) for t in traits))
 
 
-@pytest.mark.parametrize("name", ["glass polish", "leather dye", "milk mug", "toy shelf"])
+@pytest.mark.parametrize("name", ["glass polish", "leather dye", "milk mug", "toy crate"])
 def test_what_a_thing_is_for_is_no_trait(name):
     assert not read_thing(name, PACK).traits
 
@@ -109,7 +113,7 @@ def test_what_a_thing_is_for_is_no_trait(name):
     [
         ("Lenovo laptop", "laptop", "lenovo"),
         ("Bic pen", "pen", "bic"),
-        ("Barilla pasta", "pasta", "barilla"),
+        ("Heinz ketchup", "ketchup", "heinz"),
         ("Anna's mug", "mug", "anna's"),
         ("500 ml bottle", "bottle", "500 ml"),
     ],

@@ -27,7 +27,7 @@ def test_plurals_find_their_singular_unless_they_are_a_word_of_their_own():
 
 
 @pytest.mark.parametrize(
-    ("name", "head"), [("knee high boots", "boot"), ("box of toys", "box"), ("garden mug", "mug")]
+    ("name", "head"), [("mud caked boots", "boot"), ("box of toys", "box"), ("garden mug", "mug")]
 )
 def test_a_new_compound_is_read_through_its_head(name, head):
     assert thing(name).synset in PACK.wordnet.senses(head)
