@@ -39,7 +39,7 @@ _OUTSIDE_CATEGORY = 1e-3
 _STILL_FOUND, _STILL_BELONGS = 0.3, 0.05
 _FIRMLY_LISTED = 0.74
 _BELONGS_WHERE_LEFT = 0.25
-_IMPROVISED, _IMPROVISED_IF_GUESSED = 0.75, 0.55
+_IMPROVISED, _IMPROVISED_IF_GUESSED = 0.82, 0.6
 # How widely one kind's sizes and masses vary: the scale of a logistic law of their logarithm.
 _SPREAD = {"size": 0.2, "inner size": 0.15, "mass": 0.35}
 _USUAL_CM, _USUAL_G, _SOLID_CM = 25.0, 300.0, 0.01

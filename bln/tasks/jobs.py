@@ -1,5 +1,6 @@
 """From a purpose, as a person typed it, to a job: its uses, its exposures and its exclusions."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,15 +13,24 @@ from ...knowledge.catalogue import Catalogue, Entry
 from ..model.facts import LIKELY, Fact
 from ..model.knowledge import Knowledge
 from ..structure.attributes import likely_concepts
+from .likeness import is_food
 from .phrasings import FUNCTION_WORDS, Phrasings
 from .qualifiers import Qualifiers, qualifiers_in
 
 # A use that matches this well is what was meant, and one that matches less than this is not.
-_CLEAR_MATCH, _LEAST_MATCH = 0.72, 0.45
+_WHOLE_MATCH, _CLEAR_MATCH, _FAIR_MATCH, _LEAST_MATCH, _LEAST_OWN_MATCH = (
+    0.92,
+    0.78,
+    0.62,
+    0.45,
+    0.35,
+)
 # One of the missing thing's own uses wins with this share of the best score.
-_OWN_USE_SHARE = 0.72
-_NEAR_TIE, _MOST_USES = 0.88, 4
-_FURTHER_USE = 0.75
+_OWN_USE_SHARE = 0.62
+_BY_BROADER_USE, _AS_SIDELINE = 0.7, 0.95
+_NEAR_TIE, _SURE_TIE, _MOST_USES = 0.88, 0.97, 4
+_FURTHER_USE, _OTHER_WORDING = 0.75, 0.87
+_USED_UP = ("ingredient", "supply")
 _COVERED = 0.45
 _QUALIFIER_WEIGHT = 0.5
 # These say that the thing itself goes into or onto an appliance, as a vessel does and a tool does not.
@@ -43,10 +53,11 @@ class Job(NamedTuple):
     unaccounted: tuple[str, ...]
     missing: Thing | None
     is_own_use: bool
+    has_purpose: bool
 
     @property
     def sure_uses(self) -> frozenset[str]:
-        return frozenset(use for use, weight in self.uses if weight >= _NEAR_TIE)
+        return frozenset(use for use, weight in self.uses if weight >= _OTHER_WORDING)
 
 
 def job_of(
@@ -61,11 +72,13 @@ def job_of(
     own = _own_uses(knowledge, missing) if missing else {}
     words = [] if purpose is None else uninflected_words(plain_name(purpose), pack)
     said = qualifiers_in(words, pack)
-    uses, covered = _uses_meant(words, said, own, entry, pack)
+    uses, covered = _uses_meant(words, said, own, bool(entry and is_food(entry)), pack)
     if not uses and missing is not None:
         raise InputError(f"no use of '{missing.name}' is known: say what it was wanted for")
     is_own_use = any(use in own for use in uses)
     exposures = _exposures(uses, words, said, catalogue)
+    if entry and is_food(entry) and purpose is None:
+        exposures = {"swallowed"}
     if entry and is_own_use and entry.properties.get("critical", 0) > LIKELY:
         exposures.add("critical")
     if "critical" in exposures:
@@ -89,23 +102,27 @@ def job_of(
         unaccounted=tuple(unaccounted),
         missing=missing,
         is_own_use=is_own_use,
+        has_purpose=purpose is not None,
     )
     return knowledge.memo.keep(key, job, 4_000)
 
 
 def _own_uses(knowledge: Knowledge, thing: Thing) -> dict[str, float]:
     """A thing's declared uses, the main one first, with the weight of each if no purpose is given."""
-    entry, uses = entry_of(thing, knowledge.pack), knowledge.pack.catalogue.uses
-    main = list(entry.made_for) if thing.entry else []
-    main = main or [use for use in likely_concepts([thing], USED_FOR, knowledge)[0] if use in uses]
-    is_food = entry.properties.get("edible", 0) > LIKELY
-    further = _NEAR_TIE if is_food else _FURTHER_USE
-    weights = {use: further if at else 1.0 for at, use in enumerate(main)}
+    catalogue, entry = knowledge.pack.catalogue, entry_of(thing, knowledge.pack)
+    main = list(entry.made_for)[:_MOST_USES] if not thing.is_catalogued else list(entry.made_for)
+    if not main:
+        members = catalogue.kinds_below(thing.entry) if thing.entry else ()
+        counts = Counter(use for name in members for use in catalogue.things[name].made_for)
+        guessed = likely_concepts([thing], USED_FOR, knowledge)[0]
+        main = [use for use, _ in counts.most_common(_MOST_USES)]
+        main = main or [use for use in guessed if use in catalogue.uses]
+    weights = {use: _FURTHER_USE if at else 1.0 for at, use in enumerate(main)}
     return weights | {use: 0.0 for use in entry.also if thing.entry and use not in weights}
 
 
 def _uses_meant(
-    words: Sequence[str], said: Qualifiers, own: dict[str, float], entry: Entry | None, pack: Pack
+    words: Sequence[str], said: Qualifiers, own: dict[str, float], wants_food: bool, pack: Pack
 ) -> tuple[dict[str, float], set[int]]:
     """The uses that a purpose may mean, the likeliest first, and the words that they account for."""
     usual = {use: weight for use, weight in own.items() if weight}
@@ -118,42 +135,55 @@ def _uses_meant(
     qualifying = {at for _, span in said.exposures for at in range(max(span.start, 1), span.end)}
     weights = [_QUALIFIER_WEIGHT if at in qualifying else 1.0 for at in kept]
     scores, covered = phrasings.match([words[at] for at in kept], weights)
-    is_food = entry is not None and entry.properties.get("edible", 0) > LIKELY
 
-    def score_of(use: str) -> float:
+    def as_own(use: str) -> float:
         """A narrow use is meant by the words for it, and somewhat by those for any above it."""
         above = [scores[phrasings.position_of[name]] for name in catalogue.uses_above(use)]
-        return float(max(above[0], 0.7 * max(above) + 0.3 * above[0]))
+        score = max(above[0], _BY_BROADER_USE * max(above) + (1 - _BY_BROADER_USE) * above[0])
+        return float(score) * (1 if own[use] else _AS_SIDELINE)
 
-    best = [
-        phrasings.uses[at] for at in np.argsort(-scores, kind="stable")[: 3 * _MOST_USES].tolist()
-    ]
-    if is_food and any(catalogue.uses[use].role == "ingredient" for use in own):
+    best = np.argsort(-scores, kind="stable")[: 3 * _MOST_USES].tolist()
+    general = {phrasings.uses[at]: float(scores[at]) for at in best}
+    if wants_food:
         # A food's purpose names its dish, in words that belong to the tools for that dish.
-        best = [
-            use for use in best if catalogue.uses[use].role in ("ingredient", "supply")
-        ] or best[:0]
-    general = {use: float(scores[phrasings.position_of[use]]) for use in best}
-    of_own = {use: score_of(use) * (1 if weight else 0.95) for use, weight in own.items()}
-    top, top_own = max(general.values(), default=0.0), max(of_own.values(), default=0.0)
-    if of_own and (top < _CLEAR_MATCH or top_own >= _OWN_USE_SHARE * top):
-        if top_own < _LEAST_MATCH and (is_food or top < _LEAST_MATCH + 0.15):
-            return usual, set()
-        chosen = _near_ties(of_own if top_own >= _LEAST_MATCH else general)
-        # Another writer's wording of the same job serves as well.
-        narrow = {u: s for u, s in general.items() if catalogue.uses[u].role != "broad"}
-        for use, score in narrow.items():
-            if score >= max(top_own, _CLEAR_MATCH) * _NEAR_TIE:
-                chosen.setdefault(use, _NEAR_TIE if score >= top_own else _FURTHER_USE)
-    elif top >= _LEAST_MATCH:
-        chosen = _near_ties(general)
-    else:
-        return {}, set()
+        general = {u: s for u, s in general.items() if catalogue.uses[u].role in _USED_UP}
+    chosen = _chosen(general, {use: as_own(use) for use in own}, usual, wants_food, catalogue)
     columns = [
         phrasings.position_of[above] for use in chosen for above in catalogue.uses_above(use)
     ]
-    coverage = covered[:, columns].max(axis=1)
+    coverage = covered[:, columns].max(axis=1, initial=0)
     return chosen, {at for at, share in zip(kept, coverage, strict=True) if share >= _COVERED}
+
+
+def _chosen(
+    general: dict[str, float],
+    of_own: dict[str, float],
+    usual: dict[str, float],
+    wants_food: bool,
+    catalogue: Catalogue,
+) -> dict[str, float]:
+    """The purpose is one of the missing thing's own uses, unless it is plainly none of them."""
+    top, top_own = max(general.values(), default=0.0), max(of_own.values(), default=0.0)
+    first = next(iter(general), "")
+    is_plainly_other = top >= _CLEAR_MATCH and top_own < _OWN_USE_SHARE * top
+    if is_plainly_other and catalogue.uses[first].role == "broad":
+        is_plainly_other = top >= _WHOLE_MATCH
+    if is_plainly_other and wants_food:
+        is_plainly_other = catalogue.uses[first].role != "ingredient"
+    if is_plainly_other or not of_own:
+        chosen = _near_ties(general) if top >= _LEAST_MATCH else {}
+        return {u: w for u, w in chosen.items() if u == first or not _is_critical(u, catalogue)}
+    chosen = _near_ties(of_own) if top_own >= _LEAST_OWN_MATCH else dict(usual)
+    # The same job may be worded twice, for other things.
+    for use, score in general.items():
+        is_narrow = catalogue.uses[use].role != "broad" and not _is_critical(use, catalogue)
+        if is_narrow and score >= max(top_own, _FAIR_MATCH, _NEAR_TIE * top):
+            chosen.setdefault(use, _OTHER_WORDING)
+    return chosen
+
+
+def _is_critical(use: str, catalogue: Catalogue) -> bool:
+    return "critical" in _implied(catalogue.uses[use].involves, catalogue)
 
 
 def _near_ties(scores: dict[str, float]) -> dict[str, float]:
@@ -165,7 +195,7 @@ def _near_ties(scores: dict[str, float]) -> dict[str, float]:
 def _exposures(
     uses: dict[str, float], words: Sequence[str], said: Qualifiers, catalogue: Catalogue
 ) -> set[str]:
-    sure = [catalogue.uses[use] for use, weight in uses.items() if weight >= _NEAR_TIE]
+    sure = [catalogue.uses[use] for use, weight in uses.items() if weight >= _SURE_TIE]
     found = {exposure for use in sure for exposure in use.involves}
     is_eaten = "swallowed" in found
     vessels = [entry for entry in _made_for(uses, catalogue) if _holds_things(entry)]

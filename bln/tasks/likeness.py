@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,27 +11,31 @@ from ...knowledge import Pack, Thing, entry_of
 from ...knowledge.catalogue import Catalogue, Entry
 from ..model.facts import LIKELY
 
-_SAME, _FINER_KIND, _COARSER_KIND = 1.0, 0.96, 0.9
+_SAME, _FINER_KIND, _COARSER_KIND = 1.0, 0.95, 0.9
 _LISTED, _PER_RANK, _LISTED_BACK = 0.96, 0.015, 0.88
-_SIBLING_FOOD, _SIBLING = 0.82, 0.6
+_SIBLING_FOOD, _SIBLING = 0.8, 0.6
 _LISTED_NEARBY, _PER_SHARED_LISTING = 0.55, 0.07
-# Kinship alone promises less where the job is one of several that the missing thing does.
-_FOR_MAIN_USE, _FOR_OTHER_USE = 0.9, 0.65
+# How much resemblance adds to kinship, and the resemblance at which a food is as likely as not to do.
+_RESEMBLANCE_SHARE, _EVEN_RESEMBLANCE, _STEEPNESS, _MOST_BY_RESEMBLANCE = 0.15, 0.42, 9.0, 0.85
 # How much of its probability a thing keeps that does the job and is nothing like the missing one.
-_UNLIKE_FOOD, _UNLIKE_THING = 0.45, 0.85
+_UNLIKE_FOOD, _UNLIKE_THING = 0.55, 0.9
 
 
 class StandsIn(NamedTuple):
-    """For each kind, the chance that it does a missing thing's job though its row does not say so."""
+    """For each kind, the chance that it does a missing thing's job though its row does not say so.
+
+    `scale` is lower where the job is only one of several that the missing thing does.
+    """
 
     missing: Thing
-    is_main_use: bool
+    scale: float
     pack: Pack
 
     def __call__(self, kinds: Sequence[Thing]) -> np.ndarray:
-        scale = _FOR_MAIN_USE if self.is_main_use else _FOR_OTHER_USE
-        kinships = np.array([kinship(self.missing, kind, self.pack)[0] for kind in kinds])
-        return np.where(kinships >= _FINER_KIND + 1e-9, kinships, scale * kinships)
+        closeness = _closeness(
+            self.missing, kinds, self.pack, is_food(entry_of(self.missing, self.pack))
+        )
+        return np.where(closeness == _SAME, _SAME, self.scale * closeness)
 
 
 class IsAlike(NamedTuple):
@@ -40,21 +45,8 @@ class IsAlike(NamedTuple):
     pack: Pack
 
     def __call__(self, kinds: Sequence[Thing]) -> np.ndarray:
-        pack, wanted = self.pack, entry_of(self.missing, self.pack)
-        vectors = pack.vectors.of([self.missing.name, *(kind.name for kind in kinds)])
-        cosines = np.einsum("ij,j->i", vectors[1:], vectors[0]).clip(0, 1).tolist()
-        found = []
-        for kind, cosine in zip(kinds, cosines, strict=True):
-            entry = entry_of(kind, pack)
-            overlap = (
-                _overlap(wanted, entry) if is_food(wanted) else _nearness_in_size(wanted, entry)
-            )
-            resemblance = (overlap + cosine) / 2
-            found.append(
-                max(resemblance, 0.85 * kinship(self.missing, kind, pack)[0] + 0.15 * resemblance)
-            )
-        least = _UNLIKE_FOOD if is_food(wanted) else _UNLIKE_THING
-        return least + (1 - least) * np.array(found)
+        least = _UNLIKE_FOOD if is_food(entry_of(self.missing, self.pack)) else _UNLIKE_THING
+        return least + (1 - least) * _closeness(self.missing, kinds, self.pack, True)
 
 
 def is_food(entry: Entry) -> bool:
@@ -69,41 +61,56 @@ def kinship(missing: Thing, thing: Thing, pack: Pack) -> tuple[float, str]:
         return 0.0, ""
     catalogue = pack.catalogue
     wanted, entry = catalogue.things[missing.entry], catalogue.things[thing.entry]
-    above_wanted, above = _concrete_kinds(catalogue, wanted), _concrete_kinds(catalogue, entry)
-    shares_main_use = not {*entry.made_for, *entry.also}.isdisjoint(list(wanted.made_for)[:1])
+    above_wanted, above = (_concrete_kinds(catalogue, row.name) for row in (wanted, entry))
+    if not is_food(wanted):
+        shares_use = not wanted.made_for.keys().isdisjoint([*entry.made_for, *entry.also])
+        if wanted.name in above and shares_use:
+            return _FINER_KIND, f"it is a kind of {wanted.name}"
+        shared = [kind for kind in above_wanted[:2] if kind in above[:2]]
+        return (_SIBLING, f"both are kinds of {shared[0]}") if shared else (0.0, "")
     if entry.name in wanted.like:
-        return _LISTED - _PER_RANK * wanted.like.index(
-            entry.name
-        ), f"cooks use it for {wanted.name}"
-    if wanted.name in above and (shares_main_use or is_food(wanted)):
+        rank = wanted.like.index(entry.name)
+        return _LISTED - _PER_RANK * rank, f"cooks use it for {wanted.name}"
+    if wanted.name in catalogue.kinds_above(entry.name):
         return _FINER_KIND, f"it is a kind of {wanted.name}"
+    if entry.name in catalogue.kinds_above(wanted.name):
+        return _COARSER_KIND, f"{wanted.name} is a kind of {entry.name}"
     if wanted.name in entry.like:
         return _LISTED_BACK, f"cooks use {wanted.name} for it"
-    if entry.name in above_wanted:
-        return _COARSER_KIND if is_food(
-            wanted
-        ) else _SIBLING, f"{wanted.name} is a kind of {entry.name}"
     if shared := [kind for kind in above_wanted[1:2] if kind in above]:
-        return _SIBLING_FOOD if is_food(
-            wanted
-        ) else _SIBLING, f"like {wanted.name}, a kind of {shared[0]}"
-    nearby = {*wanted.like, *above_wanted} & {*entry.like, *above}
-    if nearby and is_food(wanted):
+        return _SIBLING_FOOD, f"like {wanted.name}, a kind of {shared[0]}"
+    if nearby := {*wanted.like, *above_wanted} & {*entry.like, *above}:
         strength = _LISTED_NEARBY + _PER_SHARED_LISTING * min(len(nearby), 3)
         return strength, f"both are close to {min(nearby)}"
     return 0.0, ""
 
 
-def _concrete_kinds(catalogue: Catalogue, entry: Entry) -> list[str]:
-    return [
-        name for name in catalogue.kinds_above(entry.name) if not catalogue.things[name].is_category
-    ]
+def _closeness(
+    missing: Thing, kinds: Sequence[Thing], pack: Pack, by_resemblance: bool
+) -> np.ndarray:
+    """Kinship, with resemblance to order its ties and, if asked, to stand in where there is none."""
+    kinships = np.array([kinship(missing, kind, pack)[0] for kind in kinds])
+    if not by_resemblance:
+        return kinships
+    wanted = entry_of(missing, pack)
+    compare = _overlap if is_food(wanted) else _nearness_in_size
+    vectors = pack.vectors.of([missing.name, *(kind.name for kind in kinds)])
+    cosines = np.einsum("ij,j->i", vectors[1:], vectors[0]).clip(0, 1)
+    resemblance = (cosines + [compare(wanted, entry_of(kind, pack)) for kind in kinds]) / 2
+    alone = _MOST_BY_RESEMBLANCE / (1 + np.exp(_STEEPNESS * (_EVEN_RESEMBLANCE - resemblance)))
+    with_kinship = (1 - _RESEMBLANCE_SHARE) * kinships + _RESEMBLANCE_SHARE * alone
+    return np.where(kinships == _SAME, _SAME, np.maximum(alone, with_kinship))
+
+
+@lru_cache(maxsize=20_000)
+def _concrete_kinds(catalogue: Catalogue, name: str) -> list[str]:
+    return [kind for kind in catalogue.kinds_above(name) if not catalogue.things[kind].is_category]
 
 
 def _overlap(first: Entry, second: Entry) -> float:
     """The share of their tastes, textures, roles and kinds that two foods have in common."""
     own, other = (
-        {*entry.qualities, *entry.made_for, *entry.kinds, *entry.materials}
+        {*entry.qualities, *entry.made_for, *entry.kinds, *entry.materials} - {"edible"}
         for entry in (first, second)
     )
     return len(own & other) / math.sqrt(len(own) * len(other) or 1)

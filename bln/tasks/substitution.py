@@ -12,6 +12,7 @@ from ..query.names import attribute_named, own_object, thing_named
 from ..query.questions import Claim
 from ..structure.attributes import likely_concepts
 from ..structure.situation import Situation
+from .compounds import as_known_food, food_meant
 from .jobs import Job, job_of
 from .likeness import is_food, kinship
 from .requirements import SURE, chances_of_meeting, read_requirements
@@ -70,10 +71,12 @@ def substitutes(
             _at_hand(situation, wanted, missing) if among is None else list_of_names(among)
         )
     )
-    judge = situation.with_catalogue
+    judge, pack = situation.with_catalogue, situation.knowledge.pack
     claims, in_words = read_requirements(judge, require)
-    job = job_of(judge.knowledge, thing_named(judge, missing).thing, purpose, in_words)
-    candidates = [candidate_named(judge, name) for name in names]
+    job = job_of(
+        judge.knowledge, food_meant(thing_named(judge, missing).thing, pack), purpose, in_words
+    )
+    candidates = [as_known_food(candidate_named(judge, name), pack) for name in names]
     assessments = assess(judge, job, purpose, candidates)
     if judge is not situation:
         assessments = _as_the_paper_has_it(situation, wanted, purpose, names, assessments)

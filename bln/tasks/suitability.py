@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common.errors import InputError
-from ...knowledge import USED_FOR
+from ...knowledge import USED_FOR, Pack, Thing, entry_of
 from ..model import variables as sorts
 from ..model.definitions import Definitions, chance, formula_bytes
 from ..model.facts import Attribute
@@ -43,6 +43,8 @@ class Assessment(NamedTuple):
     unfit: dict[str, float]
 
 
+# Kinship promises less where the job is only one of several that the missing thing does.
+_FOR_ANY_USE, _FOR_MAIN_USE, _FOR_OTHER_USE = 0.95, 0.8, 0.62
 # A condition that is less likely than this is not worth a word.
 NOTABLE = 0.06
 
@@ -91,11 +93,12 @@ def _formulas(
     ways = [
         all_of([definitions.does(use), chance(("meant", use), weight)]) for use, weight in job.uses
     ]
-    if job.missing is not None and job.is_own_use:
-        is_main = any(use in _main_use(job, situation) for use, _ in job.uses)
-        ways.append(Variable(sorts.BY_KIND, StandsIn(job.missing, is_main, pack)))
-    is_alike = job.missing is None or Variable(sorts.BY_KIND, IsAlike(job.missing, pack))
-    does_job = all_of([any_of(ways), is_alike])
+    if job.missing is not None:
+        ways = [all_of([any_of(ways), Variable(sorts.BY_KIND, IsAlike(job.missing, pack))])]
+        if job.is_own_use:
+            stands_in = StandsIn(job.missing, _scale_of_kinship(job, job.missing, pack), pack)
+            ways.append(Variable(sorts.BY_KIND, stands_in))
+    does_job = any_of(ways)
     above = [name for use, _ in job.uses[:1] for name in pack.catalogue.uses_above(use)]
     for use in dict.fromkeys(
         [*(Attribute(USED_FOR, name) for name in above), *filter(None, [told])]
@@ -108,9 +111,11 @@ def _formulas(
     return Formulas(does_job, is_harmful, all_of([does_job, negation(is_harmful)]), harms, unfit)
 
 
-def _main_use(job: Job, situation: Situation) -> list[str]:
-    things = situation.knowledge.pack.catalogue.things
-    return list(things[job.missing.entry].made_for)[:1] if job.missing and job.missing.entry else []
+def _scale_of_kinship(job: Job, missing: Thing, pack: Pack) -> float:
+    if not job.has_purpose:
+        return _FOR_ANY_USE
+    is_main = job.uses[0][0] in list(entry_of(missing, pack).made_for)[:1]
+    return _FOR_MAIN_USE if is_main else _FOR_OTHER_USE
 
 
 def _use_told_of(situation: Situation, purpose: str | None) -> Attribute | None:

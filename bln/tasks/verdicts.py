@@ -9,6 +9,7 @@ from ..model.facts import LIKELY
 from ..query.candidates import Candidate, candidate_named
 from ..query.names import thing_named
 from ..structure.situation import Situation
+from .compounds import as_known_food
 from .jobs import Job, job_of
 from .suitability import NOTABLE, Assessment, assess
 
@@ -86,5 +87,6 @@ def _assessed(
 ) -> tuple[Situation, Job, Candidate, Assessment]:
     situation.knowledge.check_at_hand(checked(purpose, str, "a purpose as text"))
     situation = situation.with_catalogue
-    candidate, job = candidate_named(situation, name), job_of(situation.knowledge, None, purpose)
+    candidate = as_known_food(candidate_named(situation, name), situation.knowledge.pack)
+    job = job_of(situation.knowledge, None, purpose)
     return situation, job, candidate, assess(situation, job, purpose, [candidate])[0]
