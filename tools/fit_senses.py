@@ -18,7 +18,15 @@ import numpy as np
 from situated.common.errors import InputError
 from situated.knowledge import Described, Pack, read_name
 from situated.knowledge.catalogue.table import IN_CONTEXT
-from situated.knowledge.lexicon.senses import SENSE_ALONE, SENSE_IN_CONTEXT, Ranking, sense_features
+from situated.knowledge.lexicon.senses import (
+    SENSE_ALONE,
+    SENSE_IN_CONTEXT,
+    SETTINGS,
+    Ranking,
+    log_odds_of,
+    sense_features,
+    with_local_meaning,
+)
 from situated.knowledge.weights.fitter import Examples, Penalties, blank_scorer, fit
 from situated.knowledge.weights.scorer import Features, Scorer
 
@@ -36,7 +44,7 @@ LIST_SIZES = (0, 1, 2, 5, 20)
 
 
 class WordList(NamedTuple):
-    """Seeds, each with its right senses or rows, of which there are none for one that is only context."""
+    """Seeds, each with its right senses or rows. One that is only context has none."""
 
     source: str
     senses: dict[str, list[str]]
