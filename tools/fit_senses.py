@@ -39,7 +39,7 @@ LABELS = Path(__file__).parent / "labels"
 FOLDS = 5
 OWNED, SHARED = "catalogue, owned names", "catalogue, shared names"
 # The catalogue's examples are many and easy, so each counts for less than a labelled one.
-WEIGHTS = {OWNED: 0.5, SHARED: 1.0}
+WEIGHTS = {OWNED: 0.2, SHARED: 1.0}
 LIST_SIZES = (0, 1, 2, 5, 20)
 
 

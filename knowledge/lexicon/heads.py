@@ -6,12 +6,17 @@ from functools import lru_cache
 from ..pack.pack import Pack
 from ..pack.wordnet import WordNet
 from .labels import has_digit
-from .things import Thing, close_senses, is_physical, row_of_sense, thing_called, thing_of_sense
+from .things import (
+    IDIOMS,
+    Thing,
+    close_senses,
+    is_physical,
+    row_of_sense,
+    thing_called,
+    thing_of_sense,
+)
 
 _MADE_OR_EATEN = ("noun.artifact", "noun.food")
-_IDIOMS = frozenset(
-    f"noun.{name}" for name in ("state", "cognition", "feeling", "attribute", "event")
-)
 
 
 @lru_cache(maxsize=50_000)
@@ -50,7 +55,7 @@ def rows_called(phrase: str, pack: Pack) -> list[tuple[str, str]]:
 
 def is_idiom(things: Sequence[Thing], wordnet: WordNet) -> bool:
     """Whether a phrase means nothing literal: "hot water" is trouble to WordNet."""
-    return all(not t.entry and wordnet.category(t.synset) in _IDIOMS for t in things)
+    return all(not t.entry and wordnet.category(t.synset) in IDIOMS for t in things)
 
 
 def _singulars(phrase: str, wordnet: WordNet) -> list[str]:
