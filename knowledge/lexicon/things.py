@@ -8,20 +8,9 @@ from ..catalogue import Need
 from ..pack.pack import Pack
 from ..pack.spelling import plain
 from ..pack.wordnet import Synset, WordNet
+from .categories import is_close
 
-PHYSICAL_CATEGORIES = frozenset(
-    f"noun.{name}" for name in ("artifact", "food", "substance", "animal", "plant", "object")
-)
-IDIOMS = frozenset(
-    f"noun.{name}" for name in ("state", "cognition", "feeling", "attribute", "event")
-)
-_LIVING = ("noun.plant", "noun.animal", "noun.person")
 _ABOVE_EVERY_ROW = "physical_entity.n.01"
-# WordNet often has two senses where a person sees one thing. Their Wu-Palmer similarity is high.
-_CLOSE_SENSES = 0.8
-_CLOSE_STEPS = 3
-_SHARED_WORDS = 3
-_IN_ANY_DEFINITION = {"use", "make", "have"}
 
 
 @dataclass(frozen=True, order=True)
@@ -65,10 +54,6 @@ class Reading(NamedTuple):
     @property
     def senses(self) -> tuple[Synset, ...]:
         return tuple(meaning.thing.synset for meaning in self.meanings)
-
-
-def is_physical(synset: Synset, wordnet: WordNet) -> bool:
-    return wordnet.category(synset) in PHYSICAL_CATEGORIES and not wordnet.is_proper(synset)
 
 
 def general_kind(synset: Synset, wordnet: WordNet) -> Thing:
@@ -130,27 +115,6 @@ def close_senses(name: str, row_name: str, pack: Pack) -> tuple[Synset, ...]:
     for sense in wordnet.senses(name):
         if owner := catalogue.thing_with_sense.get(wordnet.name(sense)):
             likeness |= {sense: 1.0} if owner == row_name else {}
-        elif sense != of_row and _is_close(name, sense, of_row, wordnet):
+        elif sense != of_row and is_close(name, sense, of_row, wordnet):
             likeness[sense] = wordnet.wu_palmer(sense, of_row)
     return tuple(sorted(likeness, key=lambda sense: -likeness[sense]))
-
-
-def _is_close(name: str, sense: Synset, of_row: Synset, wordnet: WordNet) -> bool:
-    category, its_category = wordnet.category(sense), wordnet.category(of_row)
-    definition = wordnet.gloss_words(of_row)
-    # A sheet is defined as paper, so it is what the first sense of "paper" means.
-    is_defining = name in definition and name not in wordnet.synonyms(of_row)
-    lifeless = (s for s in wordnet.senses(name) if wordnet.category(s) not in _LIVING)
-    is_defining = is_defining and sense == next(lifeless, None)
-    if category != its_category:
-        # WordNet files a board game as an act. But only a food may pass for a food.
-        is_apart = category in (*_LIVING, *IDIOMS) or "noun.food" in (category, its_category)
-        return not is_apart and (" " in name or is_defining)
-    shared = set(wordnet.gloss_words(sense)) & set(definition) - _IN_ANY_DEFINITION
-    return (
-        is_defining
-        or " " in name  # A compound hardly ever names two things of one sort.
-        or wordnet.wu_palmer(sense, of_row) >= _CLOSE_SENSES
-        or wordnet.ancestors(sense).get(of_row, _CLOSE_STEPS + 1) <= _CLOSE_STEPS
-        or len(shared) >= _SHARED_WORDS
-    )
