@@ -5,12 +5,11 @@ from functools import lru_cache
 
 from ..pack.pack import Pack
 from ..pack.wordnet import WordNet
+from .categories import IDIOMS, is_physical
 from .labels import has_digit
 from .things import (
-    IDIOMS,
     Thing,
     close_senses,
-    is_physical,
     row_of_sense,
     thing_called,
     thing_of_sense,

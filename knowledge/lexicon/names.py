@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ..pack.pack import Pack
 from ..pack.spelling import ARTICLES, PREPOSITIONS
+from .categories import is_physical
 from .heads import is_idiom, rows_called, things_called
 from .labels import Label, label_of, several_things
 from .modifiers import Modifiers, may_follow_head, modifiers_of, word_class
 from .taxonomy import FOOD, is_under, rows_above
-from .things import Described, Reading, Thing, is_physical, thing_of_sense
+from .things import Described, Reading, Thing, thing_of_sense
 from .words import (
     UnknownWordError,
     is_dictionary_word,

@@ -6,8 +6,9 @@ from functools import lru_cache
 from ..pack.pack import Pack
 from ..pack.spelling import PREPOSITIONS, content_words
 from ..pack.wordnet import Synset, WordNet
+from .categories import is_physical
 from .heads import is_idiom
-from .things import Described, Reading, Thing, is_physical
+from .things import Described, Reading, Thing
 from .words import (
     UnknownWordError,
     known_words,

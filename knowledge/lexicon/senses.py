@@ -14,7 +14,8 @@ from ..pack.spelling import plain
 from ..pack.vectors import unit
 from ..pack.wordnet import Link, Synset
 from ..weights.scorer import Features, Scorer, product
-from .things import Described, Reading, Thing, is_physical, thing_called, thing_of_sense
+from .categories import is_physical
+from .things import Described, Reading, Thing, thing_called, thing_of_sense
 
 SENSE_ALONE, SENSE_IN_CONTEXT = "sense_alone", "sense_in_context"
 SETTINGS = ("environment", "room")

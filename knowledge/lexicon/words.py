@@ -12,7 +12,7 @@ from ..pack.pack import Pack
 from ..pack.spelling import FUNCTION_WORDS, plain
 from ..pack.storage import position
 from ..pack.wordnet import ADJECTIVE, NOUN, SYNSET_NAME, VERB, Synset
-from .things import is_physical
+from .categories import is_physical
 
 # A word that no dictionary has is taken for a slip if it is this like one that a dictionary has:
 # as a coinage, and as a word seen in the pack's sources.

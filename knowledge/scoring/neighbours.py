@@ -8,8 +8,9 @@ import numpy as np
 
 from ..catalogue import Entry
 from ..catalogue.rows import Shares
+from ..lexicon.categories import is_physical
 from ..lexicon.taxonomy import is_under
-from ..lexicon.things import Thing, catalogued_thing, is_physical
+from ..lexicon.things import Thing, catalogued_thing
 from ..pack.pack import Pack
 from ..pack.spelling import plain
 from ..pack.vectors import unit
