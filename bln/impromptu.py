@@ -88,7 +88,7 @@ def _from_things(
 
 
 def _suiting(network: Network, text: str) -> list[str]:
-    """The paper's profile knows no kinds but its seeds, so an open query needs some that suit it."""
+    """The paper's profile knows only its seeds, so an open query needs some that suit it."""
     query, situation = parse_query(text), network.situation
     claims = read_claims(situation, query.evidence)
     targets = [parts_of(literal) for literal in query.targets]

@@ -153,7 +153,7 @@ def _graph(
     asked: Sequence[Claim],
 ) -> tuple[list[Node], list[Edge]]:
     claims = _claims(sketches)
-    question = Question([(claim.name, (claim,)) for claim in claims], list(evidence), False)
+    question = Question([(claim.name, (claim,)) for claim in claims], list(evidence))
     answers = Inquiry(situation, question).result().answers
     given = {
         (claim.object, subject): value == claim.is_asserted

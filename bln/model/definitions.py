@@ -98,7 +98,7 @@ class Definitions:
         return any_of([Variable(sorts.CELL, Attribute(USED_FOR, use)), self._improvised(use)])
 
     def as_told(self, use: Attribute, does_job: Formula, is_same_job: bool) -> Formula:
-        """A job under what the user has said of a use: the same one, or one that it is a case of."""
+        """A job, under what the user has said of the same use or of a broader one."""
         is_constrained = use in self._model.rulebook.constrained
         is_seen = self.own is not None and any(fact.subject == use for fact in self.own.facts)
         if is_same_job:
@@ -177,7 +177,7 @@ class Definitions:
         return memo.keep(key, formula, formula_bytes(formula))
 
     def _at_own_place(self, relation: str, place: OwnPlace) -> Formula:
-        """A thing is at `cabinet_1` if it is in a cabinet, in that room, and not in a twin of it."""
+        """A thing is at `cabinet_1` if it is in a cabinet, in that room, and not in a twin."""
         around = [
             self._directly_at(Attribute(relation, c)) for c in (place.kind, place.within) if c
         ]

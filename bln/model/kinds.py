@@ -60,7 +60,7 @@ class Kinds(Protocol):
         """
 
     def ordinary(self, kind: Thing) -> dict[Thing, float]:
-        """The values of `Kind(x)`, with their shares, for an object that is just called a `kind`."""
+        """The values of `Kind(x)`, with their shares, for an object that is called a `kind`."""
 
     def strangers(self) -> list[Block]:
         """The rows for an object of which nothing is known, not even that it may be a seed."""
@@ -154,7 +154,7 @@ class CatalogueKinds:
 
     @cached_property
     def _of_seeds(self) -> dict[Thing, float]:
-        """The seeds' share of the prior. A seed that is a category passes its own to its members."""
+        """The seeds' share of the prior. A category passes its own to its members."""
         catalogue = self._pack.catalogue
         above = [
             catalogued_thing(name, self._pack)

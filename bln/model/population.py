@@ -25,7 +25,7 @@ _DOUBT = 1e-9
 
 
 class Population:
-    """The rows of several blocks, end to end. `labels` has a detector's hypothesis for each block."""
+    """The rows of several blocks, end to end. `labels` has a detector's hypothesis for each."""
 
     def __init__(
         self,

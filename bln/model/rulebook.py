@@ -70,7 +70,7 @@ def atom_of(meaning: Meaning) -> Formula:
 
 
 def skeleton_of(formula: template.Formula, atoms: Iterator[Formula]) -> Formula:
-    """A formula about one object. `atoms` has what stands for each of its own, from left to right."""
+    """A formula about one object. `atoms` replace its own atoms, from left to right."""
     parts = [skeleton_of(operand, atoms) for operand in operands_of(formula)]
     match formula:
         case template.Literal():

@@ -171,6 +171,7 @@ def _rule_lines(inquiry: Inquiry, answer: Answer, claims: Sequence[Claim]) -> It
 
 def _ignored_words(inquiry: Inquiry) -> Iterator[str]:
     for claim in inquiry.question.evidence:
-        if isinstance(claim.subject, Thing):
-            if ignored := thing_named(inquiry.situation, claim.name).ignored:
-                yield f"'{claim.name}' is read as {claim.subject.name}, without: {', '.join(ignored)}"
+        if not isinstance(kind := claim.subject, Thing):
+            continue
+        if ignored := thing_named(inquiry.situation, claim.name).ignored:
+            yield f"'{claim.name}' is read as {kind.name}, without: {', '.join(ignored)}"

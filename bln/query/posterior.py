@@ -107,7 +107,7 @@ def posterior_of_each(
 def ordinary(
     model: Model, kinds: Sequence[Thing], facts: Sequence[Fact] = ()
 ) -> tuple[Individual, list[dict[Thing, float]]]:
-    """An object of which `facts` hold, and the prior over its kind if it is called each of `kinds`."""
+    """An object of which `facts` hold, and its prior if it is called each of `kinds`."""
     mixtures = [model.kinds.ordinary(kind) for kind in kinds]
     values = tuple(dict.fromkeys(kind for mixture in mixtures for kind in mixture))
     blocks = [Block(model.kinds.variants(values), np.ones(len(values)))]
@@ -120,7 +120,7 @@ def ordinary(
 def named(model: Model, own: OwnObject, facts: Sequence[Fact] = ()) -> Individual:
     """One of the user's objects, with all that is known of it. `facts` may yet be asked of it.
 
-    An older fact that a newer one or a rule contradicts is left out: what was hot may be frozen now.
+    A fact that a newer one or a rule contradicts is left out: what was hot may be frozen now.
     """
     known = [*own.facts, *meaning_of(own.described)[1:]]
     kind = own.described.thing

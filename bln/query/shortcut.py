@@ -147,7 +147,7 @@ def _plan(formula: All | Cases) -> Product | Sum | list[tuple[Formula, Formula]]
     return _sum_over(formula, min((k for k, count in counts.items() if count == most), key=str))
 
 
-def _sum_over(formula: Compound, key: Hashable) -> Sum:
+def _sum_over(formula: All | Cases, key: Hashable) -> Sum:
     if isinstance(key, Variable):
         steps = [key]
     else:

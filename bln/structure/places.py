@@ -34,7 +34,7 @@ _BUILDINGS = (
 def arrange_places(
     first_hop: Iterable[str], environment: str | None, knowledge: Knowledge
 ) -> tuple[set[str], tuple[Holder, ...]]:
-    """The given places and their holders, as far as they lie in the environment, and their edges."""
+    """The given places and their holders that lie in the environment, and their edges."""
     if not knowledge.profile.uses_catalogue:
         return _by_conceptnet(first_hop, environment, knowledge)
     catalogue = knowledge.pack.catalogue
@@ -58,7 +58,7 @@ def lies_in(place: str, environment: str | None, catalogue: Catalogue) -> bool:
 def _by_conceptnet(
     first_hop: Iterable[str], environment: str | None, knowledge: Knowledge
 ) -> tuple[set[str], tuple[Holder, ...]]:
-    """A place lies in the environment if it reaches it in one or two hops: drawer, bedroom, house."""
+    """A place lies in the environment if it reaches it in two hops: drawer, bedroom, house."""
     holders_of = _holders(sorted(first_hop), knowledge)
     if environment is None:
         places = set(holders_of).union(*holders_of.values())

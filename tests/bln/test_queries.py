@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from situated.bln import SituatedError, build, network_for_query
-from situated.bln.state.learning import frequency, simulate_and_count
+from situated.bln.model.counts import simulate_and_count
 from situated.scenarios import read_labels
 
 SEEDS = ["frying pan", "pan", "saucepan", "sock", "broom", "knife"]
@@ -49,7 +49,7 @@ def test_the_mission_query(network):
 )
 def test_the_papers_sample_facts_are_likely(seed, fact):
     query = f"P({fact} | IsA(x,{seed}))"
-    assert network_for_query(query, for_answer_only=True).query(query).probability > 0.5
+    assert network_for_query(query).query(query).probability > 0.5
 
 
 @pytest.mark.parametrize("method", ["lw", "gibbs"])
@@ -130,7 +130,7 @@ def test_synonyms_get_the_same_answers(network):
 
 def test_a_network_for_one_answer_gives_the_full_networks():
     query = "P(UsedFor(x,Cut), AtLocation(x,Drawer) | IsA(x,Knife))"
-    bare = network_for_query(query, for_answer_only=True).query(query)
+    bare = network_for_query(query).query(query)
     assert bare.probability == pytest.approx(build(["knife"]).query(query).probability, abs=2e-4)
 
 
@@ -143,7 +143,7 @@ def test_the_same_seeds_in_any_order_give_the_same_file(network, tmp_path):
 
 def test_counting_simulated_evidence_recovers_the_strengths():
     strengths = np.random.default_rng(0).random(1000)
-    assert np.abs(frequency(simulate_and_count(strengths)) - strengths).max() < 0.001
+    assert np.abs(simulate_and_count(strengths, 10_000) - strengths).max() < 0.001
 
 
 def test_an_environment_keeps_other_places_out():

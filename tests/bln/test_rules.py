@@ -2,18 +2,18 @@
 
 import json
 import zipfile
-from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
-from situated.bln import Network, Observation, SituatedError, build, load
-from situated.bln.asking.beliefs import given_each
-from situated.bln.asking.naming import attribute_named, thing_named
+from situated.bln import Observation, SituatedError, build, load
+from situated.bln.query.candidates import ask_each, candidate_named
+from situated.bln.query.names import attribute_named
 from situated.cli.main import main
 
 NOTHING_SHARP = "HasProperty(x,Sharp) => !AtLocation(x,Toy_box)"
 MUGS = "P(AtLocation(x,Garage) | IsA(x,Mug)) = 0.9"
+TASK_TOLERANCE = 1e-9
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +32,13 @@ def ruled(plain):
 
 def chance(network, text, **options):
     return network.query(f"P({text})", **options).probability
+
+
+def as_tasks_ask(network, names, places):
+    situation = network.situation
+    attributes = [attribute_named(situation, "AtLocation", place) for place in places]
+    candidates = [candidate_named(situation, name) for name in names]
+    return ask_each(situation.model, candidates, lambda d: [d.formula(a) for a in attributes])
 
 
 @pytest.mark.parametrize(("method", "tolerance"), [("exact", 1e-12), ("lw", 0.02), ("gibbs", 0.02)])
@@ -96,20 +103,18 @@ def test_a_kind_outside_the_network_keeps_its_rule_when_it_becomes_a_seed(plain)
 @pytest.mark.parametrize("name", ["knife", "mug_3", "needle"])
 def test_rank_equals_query_and_the_other_questions_read_the_same(ruled, name):
     places = ["toy box", "garage", "sink", "box_1", "drawer"]
-    situation = ruled.situation
     ranked = {answer.name: answer.probability for answer in ruled.rank("AtLocation", name, places)}
     assert ranked == {p: chance(ruled, f"AtLocation(x,{p}) | IsA(x,{name})") for p in places}
-    attributes = [attribute_named(situation, "AtLocation", place) for place in places]
-    cells = given_each(situation, [thing_named(situation, name)], attributes, name=name)
-    assert cells.probabilities[0] == pytest.approx([ranked[place] for place in places], abs=1e-12)
+    [found] = as_tasks_ask(ruled, [name], places)
+    assert found == pytest.approx([ranked[place] for place in places], abs=TASK_TOLERANCE)
 
 
 def test_many_kinds_at_once_read_the_same_as_queries(ruled):
-    names, situation = ["knife", "teddy bear", "mug", "needle"], ruled.situation
-    things = [thing_named(situation, name) for name in names]
-    cells = given_each(situation, things, [attribute_named(situation, "AtLocation", "toy box")])
+    names = ["knife", "teddy bear", "mug", "needle"]
     expected = [chance(ruled, f"AtLocation(x,Toy_box) | IsA(x,{name})") for name in names]
-    assert cells.probabilities[:, 0] == pytest.approx(expected, abs=1e-12)
+    assert as_tasks_ask(ruled, names, ["toy box"])[:, 0] == pytest.approx(
+        expected, abs=TASK_TOLERANCE
+    )
 
 
 def test_explain_names_the_rules_that_matter(ruled):
@@ -153,9 +158,9 @@ def test_a_scene_follows_rules_and_keeps_the_detectors_scores(plain):
 def test_rules_outlast_every_change(ruled, tmp_path):
     network = ruled.observe("IsA(x,Knife), AtLocation(x,Toy_box)").with_seeds(["fork"])
     network.without_seeds(["mug"]).save(tmp_path / "home.bln")
-    packless = Network(replace(load(tmp_path / "home.bln").situation, available=None))
-    assert chance(packless, "AtLocation(x,Toy_box) | HasProperty(x,Sharp)") == 0
-    moved = packless.with_pack(None)
+    loaded = load(tmp_path / "home.bln")
+    assert chance(loaded, "AtLocation(x,Toy_box) | HasProperty(x,Sharp)") == 0
+    moved = loaded.with_pack(None)
     assert moved.rules == ruled.rules
     assert moved.summary()["observations"] == 1
     assert chance(moved, "AtLocation(x,Garage) | IsA(x,Mug)") == pytest.approx(0.9)

@@ -5,7 +5,6 @@ import pytest
 from click.testing import CliRunner
 
 from situated.bln import build, load
-from situated.bln.drawing import draw
 from situated.cli.main import main
 from situated.cli.output import print_rows
 
@@ -25,17 +24,17 @@ def run(*arguments):
 
 def test_words_a_file_or_a_query_are_drawn(path):
     network = load(path)
-    assert run("sock", "knife").stdout == run("-n", path).stdout == draw(network)
-    assert run("-n", path, QUERY).stdout == draw(network, QUERY)
-    assert run("--query", QUERY).stdout == draw(build(["Knife"]), QUERY)
+    assert run("sock", "knife").stdout == run("-n", path).stdout == network.draw()
+    assert run("-n", path, QUERY).stdout == network.draw(QUERY)
+    assert run("--query", QUERY).stdout == build(["Knife"]).draw(QUERY)
     document = json.loads(run("-n", path, "--format", "DOT", "--json").stdout)
-    assert document == {"format": "dot", "picture": draw(network, format="dot")}
+    assert document == {"format": "dot", "picture": network.draw(format="dot")}
 
 
 @pytest.mark.parametrize(("name", "format"), [("a.svg", "svg"), ("a.DOT", "dot"), ("a.gv", "dot")])
 def test_the_files_name_gives_the_format(path, tmp_path, name, format):
     assert run("-n", path, "-o", tmp_path / name).exit_code == 0
-    assert (tmp_path / name).read_text() == draw(load(path), format=format)
+    assert (tmp_path / name).read_text() == load(path).draw(format=format)
 
 
 def test_mistakes_are_refused_and_nothing_is_overwritten(path, tmp_path):

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from situated.bln import SituatedError, build
-from situated.bln.drawing import draw, draw_svg, network_picture, picture, result_html
+from situated.bln.drawing import network_picture, picture
 from situated.bln.drawing.layout import lay_out
 from situated.bln.drawing.style import rounded
 
@@ -47,7 +47,7 @@ def tooltips(svg, kind):
     ],
 )
 def test_nodes_show_what_a_query_answers(network, target, evidence):
-    shown = tooltips(draw(network, f"P({target} | {evidence})"), "node")
+    shown = tooltips(network.draw(f"P({target} | {evidence})"), "node")
     assert len(shown) > 4
     assert re.findall(r"\w+\(.*?\)", evidence)[0] in shown
     for atom, probability in shown.items():
@@ -57,7 +57,7 @@ def test_nodes_show_what_a_query_answers(network, target, evidence):
 
 def test_edges_show_the_networks_own_links(network):
     links = {str(link): link.strength for link in network.links()}
-    shown = tooltips(draw_svg(network), "edge")
+    shown = tooltips(network.draw(), "edge")
     assert shown == pytest.approx({edge: links[edge] for edge in shown}, abs=6e-4)
     assert "IsA(x,Frying_pan) -> IsA(x,Pan)" in shown
     for seed in ("Knife", "Sock", "Broom"):
@@ -67,7 +67,7 @@ def test_edges_show_the_networks_own_links(network):
 def test_a_wildcard_shows_its_likeliest_answers(network):
     query = "P(AtLocation(x,*) | IsA(x,Sock))"
     best = [answer.atom for answer in network.query(query).answers[:8]]
-    assert tooltips(draw(network, query), "node").keys() >= set(best)
+    assert tooltips(network.draw(query), "node").keys() >= set(best)
 
 
 def test_facts_move_the_posteriors_and_nothing_else(network):
@@ -92,19 +92,19 @@ def test_no_two_boxes_or_strengths_overlap(network, links):
 
 
 def test_two_senses_of_a_word_are_two_nodes():
-    shown = tooltips(draw(build(["iron.n.01", "iron.n.04"])), "node")
+    shown = tooltips(build(["iron.n.01", "iron.n.04"]).draw(), "node")
     assert shown.keys() >= {"IsA(x,iron.n.01)", "IsA(x,iron.n.04)"}
 
 
 def test_a_network_too_large_to_read_says_what_is_left_out(network, monkeypatch):
     monkeypatch.setattr(picture, "MOST_SEEDS", 2)
-    assert "2 of 7 seeds" in draw(network)
+    assert "2 of 7 seeds" in network.draw()
 
 
 def test_markup_stays_text_in_svg(marked):
     query = f"P(AtLocation(x,{json.dumps(MARKUP)}) | IsA(x,Sock) /* \x01]]> */)"
     texts = []
-    for svg in (draw(marked, links=50), draw(marked, query)):
+    for svg in (marked.draw(links=50), marked.draw(query)):
         root = ElementTree.fromstring(svg)
         tags = {element.tag.removeprefix(SVG) for element in root.iter()}
         assert tags == {"svg", "g", "title", "rect", "circle", "path", "text", "tspan"}
@@ -116,18 +116,18 @@ def test_markup_stays_text_in_svg(marked):
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 def test_graphviz_draws_the_dot_and_markup_stays_text(marked):
     query = f"P(AtLocation(x,{json.dumps(MARKUP)}) | IsA(x,Sock))"
-    dot = draw(marked, query, "dot").encode()
+    dot = marked.draw(query, "dot").encode()
     done = subprocess.run(["dot", "-Tsvg"], input=dot, capture_output=True, check=True)
     texts = [text.text for text in ElementTree.fromstring(done.stdout).iter(f"{SVG}text")]
     assert f"AtLocation(x,{MARKUP})" in texts
-    ours = draw(marked, query)
+    ours = marked.draw(query)
     assert set(texts) >= tooltips(ours, "node").keys()
     assert done.stdout.count(b'class="edge"') == len(tooltips(ours, "edge"))
 
 
 def test_a_notebook_table_has_every_answer_as_text(marked):
     result = marked.query("P(AtLocation(x,*) | IsA(x,Sock))")
-    rows = ElementTree.fromstring(result_html(result)).findall(".//tbody/tr")
+    rows = ElementTree.fromstring(result._repr_html_()).findall(".//tbody/tr")
     shown = [["".join(cell.itertext()) for cell in row] for row in rows]
     assert shown == [[a.atom, f"{a.probability:.3f}", a.basis] for a in result]
     assert any(MARKUP in atom for atom, _, _ in shown)
@@ -150,4 +150,4 @@ def test_rounding_never_claims_certainty():
 )
 def test_refusals_name_the_cause(network, arguments, cause):
     with pytest.raises(SituatedError, match=cause):
-        draw(network, **arguments)
+        network.draw(**arguments)
