@@ -100,6 +100,8 @@ class CatalogueVariants(Variants):
                 and not subject.isdisjoint(uses_listed(self._catalogue, kind.entry))
                 for kind in self.kinds
             )
+        if sort == sorts.EXACTLY:
+            return self._by_kind(kind == subject for kind in self.kinds)
         if sort == sorts.AS_MADE:
             return np.full(len(self.shares), float(not self._is_unlisted))
         if sort == sorts.CATALOGUED:

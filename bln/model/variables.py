@@ -11,11 +11,12 @@ MOVES_IF = "moves if"  # str: the kind belongs somewhere else in this state.
 USED_UP = "used up"  # The kind is a supply or an ingredient.
 OF_NO_KIND = "of no kind"  # In the paper's profile, "none of these".
 LISTS = "lists"  # frozenset[str]: the kind's own row lists one of these uses, or a case of one.
+EXACTLY = "exactly"  # Thing: it is of this very kind, and of no finer one.
 AS_MADE = "as made"  # The material is one that the kind's row lists.
 CATALOGUED = "catalogued"  # The kind has a row of its own.
 LABEL = "label"  # int: this one of a detector's hypotheses is right.
 CERTAIN_SORTS = frozenset(
-    {KIND, MATERIAL, USUALLY, MOVES_IF, USED_UP, OF_NO_KIND, LISTS, AS_MADE, CATALOGUED, LABEL}
+    {KIND, MATERIAL, USUALLY, MOVES_IF, USED_UP, OF_NO_KIND, LISTS, EXACTLY, AS_MADE, CATALOGUED, LABEL}
 )
 
 OVER = "over"  # Bound: the object's size or mass is over a limit.

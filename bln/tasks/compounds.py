@@ -28,8 +28,9 @@ def as_known_food(candidate: Candidate, pack: Pack) -> Candidate:
 
 def food_meant(thing: Thing, pack: Pack) -> Thing:
     """What is missing need not be proved edible: a venison roast is wanted as a roast is."""
-    is_compound = thing.entry and is_food(pack.catalogue.things[thing.entry])
-    return catalogued_thing(thing.entry, pack) if is_compound and thing.modifiers else thing
+    head = pack.catalogue.things[thing.entry] if thing.entry and thing.modifiers else None
+    is_compound = head is not None and is_food(head) and not head.is_category
+    return catalogued_thing(thing.entry, pack) if is_compound else thing
 
 
 # Raw turkey needs cooking, and its stock does not.

@@ -35,7 +35,7 @@ class Harm(NamedTuple):
 
 
 def harms_of(job: Job, definitions: Definitions, pack: Pack) -> list[Harm]:
-    is_made_for = made_for(job)
+    is_made_for = made_for(job, pack)
     found = []
     for rule in pack.catalogue.harms.values():
         if all(not job.exposures.isdisjoint(options) for options in rule.exposures):
@@ -57,12 +57,18 @@ def harms_of(job: Job, definitions: Definitions, pack: Pack) -> list[Harm]:
     return found
 
 
-def made_for(job: Job) -> Formula:
-    """That the object's row lists the job, or that it is another of the missing thing."""
-    lists = Variable(sorts.LISTS, job.sure_uses)
-    if job.missing is None or job.missing.is_catalogued or not job.is_own_use:
-        return lists
-    return any_of([lists, Variable(sorts.KIND, job.missing)])
+def made_for(job: Job, pack: Pack) -> Formula:
+    """That the object's row lists the job, or that it is another of the missing thing.
+
+    Beside a missing thing, a broad use is too little: eye drops and ear drops both treat.
+    """
+    uses, missing = job.sure_uses, job.missing
+    if missing is None:
+        return Variable(sorts.LISTS, uses)
+    if "critical" in job.exposures:
+        uses = frozenset(use for use in uses if pack.catalogue.uses[use].role != "broad")
+    is_same = Variable(sorts.EXACTLY, missing) if job.is_own_use else False
+    return any_of([Variable(sorts.LISTS, uses), is_same])
 
 
 @lru_cache(maxsize=2048)

@@ -31,6 +31,7 @@ _BY_BROADER_USE, _AS_SIDELINE = 0.7, 0.95
 _NEAR_TIE, _SURE_TIE, _MOST_USES = 0.88, 0.97, 4
 _FURTHER_USE, _OTHER_WORDING = 0.75, 0.87
 _USED_UP = ("ingredient", "supply")
+_MOST_CASES = 0.6
 _COVERED = 0.45
 _QUALIFIER_WEIGHT = 0.5
 # These say that the thing itself goes into or onto an appliance, as a vessel does and a tool does not.
@@ -82,7 +83,7 @@ def job_of(
     if entry and is_own_use and entry.properties.get("critical", 0) > LIKELY:
         exposures.add("critical")
     if "critical" in exposures:
-        uses = dict([next(iter(uses.items()))]) if uses else {}
+        uses = {use: 1.0 for use in list(uses)[:1]}
 
     extra_words = ["for", *uninflected_words(plain_name(further), pack)] if further else []
     extra = qualifiers_in(extra_words, pack)
@@ -118,7 +119,14 @@ def _own_uses(knowledge: Knowledge, thing: Thing) -> dict[str, float]:
         main = [use for use, _ in counts.most_common(_MOST_USES)]
         main = main or [use for use in guessed if use in catalogue.uses]
     weights = {use: _FURTHER_USE if at else 1.0 for at, use in enumerate(main)}
-    return weights | {use: 0.0 for use in entry.also if thing.entry and use not in weights}
+    finer = catalogue.kinds_below(thing.entry)[1:] if thing.entry and not entry.is_category else ()
+    further = [
+        *(entry.also if thing.entry else ()),
+        *(u for name in finer for u in catalogue.things[name].made_for),
+    ]
+    return weights | {
+        use: 0.0 for use in further if use not in weights and not _is_critical(use, catalogue)
+    }
 
 
 def _uses_meant(
@@ -166,6 +174,9 @@ def _chosen(
     top, top_own = max(general.values(), default=0.0), max(of_own.values(), default=0.0)
     first = next(iter(general), "")
     is_plainly_other = top >= _CLEAR_MATCH and top_own < _OWN_USE_SHARE * top
+    if first and top >= _CLEAR_MATCH and _is_critical(first, catalogue):
+        # Where so much depends on it, the use that is said most exactly is the one.
+        is_plainly_other = top > top_own and catalogue.uses[first].role != "broad"
     if is_plainly_other and catalogue.uses[first].role == "broad":
         is_plainly_other = top >= _WHOLE_MATCH
     if is_plainly_other and wants_food:
@@ -183,7 +194,22 @@ def _chosen(
 
 
 def _is_critical(use: str, catalogue: Catalogue) -> bool:
-    return "critical" in _implied(catalogue.uses[use].involves, catalogue)
+    return "critical" in _involved(use, catalogue)
+
+
+@lru_cache(maxsize=4096)
+def _involved(use: str, catalogue: Catalogue) -> frozenset[str]:
+    """A use's exposures. A broad one has those that most of its cases have."""
+    row = catalogue.uses[use]
+    if row.role != "broad":
+        return frozenset(_implied(row.involves, catalogue))
+    cases = [
+        u.name
+        for u in catalogue.uses.values()
+        if u.role != "broad" and use in catalogue.uses_above(u.name)
+    ]
+    counts = Counter(exposure for case in cases for exposure in _involved(case, catalogue))
+    return frozenset(name for name, count in counts.items() if count > _MOST_CASES * len(cases))
 
 
 def _near_ties(scores: dict[str, float]) -> dict[str, float]:
@@ -196,7 +222,7 @@ def _exposures(
     uses: dict[str, float], words: Sequence[str], said: Qualifiers, catalogue: Catalogue
 ) -> set[str]:
     sure = [catalogue.uses[use] for use, weight in uses.items() if weight >= _SURE_TIE]
-    found = {exposure for use in sure for exposure in use.involves}
+    found = {exposure for use in sure for exposure in _involved(use.name, catalogue)}
     is_eaten = "swallowed" in found
     vessels = [entry for entry in _made_for(uses, catalogue) if _holds_things(entry)]
     is_vessel = not uses or 2 * len(vessels) >= len(_made_for(uses, catalogue))

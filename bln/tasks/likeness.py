@@ -18,7 +18,7 @@ _LISTED_NEARBY, _PER_SHARED_LISTING = 0.55, 0.07
 # How much resemblance adds to kinship, and the resemblance at which a food is as likely as not to do.
 _RESEMBLANCE_SHARE, _EVEN_RESEMBLANCE, _STEEPNESS, _MOST_BY_RESEMBLANCE = 0.15, 0.42, 9.0, 0.85
 # How much of its probability a thing keeps that does the job and is nothing like the missing one.
-_UNLIKE_FOOD, _UNLIKE_THING = 0.55, 0.9
+_UNLIKE_FOOD, _UNLIKE_THING, _UNLIKE_IF_BROAD = 0.55, 0.88, 0.35
 
 
 class StandsIn(NamedTuple):
@@ -39,13 +39,18 @@ class StandsIn(NamedTuple):
 
 
 class IsAlike(NamedTuple):
-    """For each kind, the chance that it is like enough to a missing thing, in taste or in size."""
+    """For each kind, the chance that it is like enough to a missing thing, in taste or in form.
+
+    That matters more if the job is only broadly given: a spoon mixes, and not as a bowl does.
+    """
 
     missing: Thing
+    is_broad: bool
     pack: Pack
 
     def __call__(self, kinds: Sequence[Thing]) -> np.ndarray:
         least = _UNLIKE_FOOD if is_food(entry_of(self.missing, self.pack)) else _UNLIKE_THING
+        least = _UNLIKE_IF_BROAD if self.is_broad else least
         return least + (1 - least) * _closeness(self.missing, kinds, self.pack, True)
 
 
@@ -93,7 +98,7 @@ def _closeness(
     if not by_resemblance:
         return kinships
     wanted = entry_of(missing, pack)
-    compare = _overlap if is_food(wanted) else _nearness_in_size
+    compare = _overlap if is_food(wanted) else _nearness_in_form
     vectors = pack.vectors.of([missing.name, *(kind.name for kind in kinds)])
     cosines = np.einsum("ij,j->i", vectors[1:], vectors[0]).clip(0, 1)
     resemblance = (cosines + [compare(wanted, entry_of(kind, pack)) for kind in kinds]) / 2
@@ -108,7 +113,7 @@ def _concrete_kinds(catalogue: Catalogue, name: str) -> list[str]:
 
 
 def _overlap(first: Entry, second: Entry) -> float:
-    """The share of their tastes, textures, roles and kinds that two foods have in common."""
+    """The share of their properties, uses, kinds and materials that two things have in common."""
     own, other = (
         {*entry.qualities, *entry.made_for, *entry.kinds, *entry.materials} - {"edible"}
         for entry in (first, second)
@@ -116,7 +121,6 @@ def _overlap(first: Entry, second: Entry) -> float:
     return len(own & other) / math.sqrt(len(own) * len(other) or 1)
 
 
-def _nearness_in_size(first: Entry, second: Entry) -> float:
-    if not first.size_cm or not second.size_cm:
-        return 0.5
-    return min(first.size_cm, second.size_cm) / max(first.size_cm, second.size_cm)
+def _nearness_in_form(first: Entry, second: Entry) -> float:
+    sizes = first.size_cm or 1, second.size_cm or 1
+    return _overlap(first, second) * math.sqrt(min(sizes) / max(sizes))

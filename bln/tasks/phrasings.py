@@ -95,7 +95,7 @@ FUNCTION_WORDS = frozenset(
 _UNRELATED, _OTHER_WORD = 0.35, 0.9
 _KIND_OF, _CATEGORY_OF = 0.85, 0.7
 # That a phrasing is all said counts for more than that it says all: purposes are wordy.
-_PRECISION_WEIGHT = 0.6
+_PRECISION_WEIGHT, _PRECISION_WEIGHT_IF_BROAD = 0.55, 0.25
 _VERB_WEIGHT = 1.3
 _MOST_WORDS = 8
 _MEMO_BYTES = 6_000_000
@@ -128,6 +128,7 @@ class Phrasings:
         self._weights = self._rarity[self._words]
         self._weights[self._starts] *= _VERB_WEIGHT
         self._weights /= np.repeat(np.add.reduceat(self._weights, self._starts), lengths)
+        self._is_broad = np.array([row.role == "broad" for row in pack.catalogue.uses.values()])
         self._memo = Memo(_MEMO_BYTES)
 
     @staticmethod
@@ -146,7 +147,9 @@ class Phrasings:
         rarity[0] *= _VERB_WEIGHT
         recall = (covered * rarity[:, None]).sum(axis=0) / rarity.sum()
         best = np.maximum.reduceat(precision, self._first_of_use)
-        return best**_PRECISION_WEIGHT * recall ** (1 - _PRECISION_WEIGHT), covered
+        # A broad use is one word, which is all said in any purpose that has it.
+        weight = np.where(self._is_broad, _PRECISION_WEIGHT_IF_BROAD, _PRECISION_WEIGHT)
+        return best**weight * recall ** (1 - weight), covered
 
     def _rarity_of(self, word: str) -> float:
         return float(

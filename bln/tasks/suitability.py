@@ -94,7 +94,8 @@ def _formulas(
         all_of([definitions.does(use), chance(("meant", use), weight)]) for use, weight in job.uses
     ]
     if job.missing is not None:
-        ways = [all_of([any_of(ways), Variable(sorts.BY_KIND, IsAlike(job.missing, pack))])]
+        is_alike = IsAlike(job.missing, pack.catalogue.uses[job.uses[0][0]].role == "broad", pack)
+        ways = [all_of([any_of(ways), Variable(sorts.BY_KIND, is_alike)])]
         if job.is_own_use:
             stands_in = StandsIn(job.missing, _scale_of_kinship(job, job.missing, pack), pack)
             ways.append(Variable(sorts.BY_KIND, stands_in))
