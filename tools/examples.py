@@ -15,19 +15,24 @@ import numpy as np
 
 from situated.common.errors import InputError
 from situated.knowledge import (
+    AT_LOCATION,
     HAS_PROPERTY,
     IS_A,
+    USED_FOR,
     Pack,
     Thing,
+    all_things,
     catalogued_thing,
     concept_named,
     is_under,
     read_thing,
     trait_named,
 )
-from situated.knowledge.scoring.descriptions import Descriptions
+from situated.knowledge.scoring.descriptions import Description, Descriptions
 from situated.knowledge.scoring.features import concept_vectors, features_of
+from situated.knowledge.scoring.listings import table_of
 from situated.knowledge.scoring.phrases import phrase_of
+from situated.knowledge.scoring.source import _caution
 from situated.knowledge.weights.fitter import Examples, Vectors
 from situated.scenarios.labels import BUILT_IN, Cell, GoldFacts, Scenario, read_labels
 
@@ -38,6 +43,8 @@ FOLDS = 5
 # One catalogued thing in so many is also asked about as if it had no row.
 _HIDDEN_ONE_IN = 3
 _THINGS_PER_BLOCK = 30
+_TELLING, _TELLING_SHARE, _OTHERS_PER_ROW = 0.1, 0.4, 12
+OWN_ROWS, UNLISTED_ROWS = "rows", "unlisted"
 
 
 class Fact(NamedTuple):
@@ -46,8 +53,13 @@ class Fact(NamedTuple):
     relation: str
     thing: Thing
     concept: str
-    label: bool
+    label: float
     set: str = OWN
+    weight: float = 1.0
+
+
+def is_closed(c, pack):
+    return _caution(HAS_PROPERTY, c, pack).is_closed
 
 
 def fold_of(thing: Thing) -> int:
@@ -67,7 +79,30 @@ def training_facts(gold: Path | None, pack: Pack) -> list[Fact]:
         if fact[:3] not in tested
     ]
     hidden = ((fact, _without_its_row(fact.thing, pack)) for fact in facts if fact.set == OWN)
-    return facts + [fact._replace(thing=thing) for fact, thing in hidden if thing]
+    facts += [fact._replace(thing=thing) for fact, thing in hidden if thing]
+    hidden_rows = (
+        fact._replace(thing=_without_its_row(thing, pack))
+        for thing in all_things(pack)
+        for fact in (_of_row(thing, pack) if _without_its_row(thing, pack) else ())
+        if fact[:3] not in tested
+    )
+    return [*facts, *hidden_rows]
+
+
+def _of_row(thing: Thing, pack: Pack) -> Iterator[Fact]:
+    """A sample of the cells of a row. Its neighbours' terms make the telling false ones."""
+    random = np.random.default_rng(zlib.crc32(thing.entry.encode()))
+    own, guessed = (Description.of(t, pack) for t in (thing, _without_its_row(thing, pack)))
+    for relation in (HAS_PROPERTY, USED_FOR, AT_LOCATION):
+        terms, near = own.listed(relation), guessed.listed(relation)
+        table = table_of(relation, pack.catalogue)
+        for concept, chance in zip(table, random.random(len(table)), strict=True):
+            is_telling = max(terms.get(concept, 0), near.get(concept, 0)) >= _TELLING
+            share = _TELLING_SHARE if is_telling else _OTHERS_PER_ROW / len(table)
+            if chance < share and (relation != HAS_PROPERTY or is_closed(concept, pack)):
+                label = terms.get(concept, 0.0)
+                name = OWN_ROWS if relation == HAS_PROPERTY else UNLISTED_ROWS
+                yield Fact(relation, thing, concept, label, name, _TELLING_SHARE / share)
 
 
 def examples_of(facts: Sequence[Fact], pack: Pack) -> Examples:
@@ -91,6 +126,7 @@ def examples_of(facts: Sequence[Fact], pack: Pack) -> Examples:
     return Examples(
         features,
         np.array([fact.label for fact in facts], dtype=np.float32),
+        weights=np.array([fact.weight for fact in facts], dtype=np.float32),
         things=Vectors(np.concatenate(vectors), rows),
         concepts=Vectors(concept_vectors(phrases), columns),
     )

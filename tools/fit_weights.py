@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from examples import LABELS, OWN, Fact, examples_of, training_facts
+from examples import LABELS, OWN, PUBLIC, Fact, examples_of, training_facts
 
 from situated.knowledge import Pack
 from situated.knowledge.actions.methods import METHODS
@@ -21,12 +21,22 @@ from situated.knowledge.scoring.source import SCORER_NAMES
 from situated.knowledge.weights.fitter import Examples, Penalties, blank_scorer, fit, log_odds_of
 from situated.knowledge.weights.scorer import Scorer
 
-SET_WEIGHTS = {OWN: 1, "twc": 1.5, "coat": 1.5, "forbes": 0.3, "housekeep": 1.5, "newton": 1}
+SET_WEIGHTS = {
+    OWN: 1,
+    "rows": 0.15,
+    "unlisted": 0.15,
+    "twc": 1.5,
+    "coat": 1.5,
+    "forbes": 0.3,
+    "housekeep": 1.5,
+    "newton": 1,
+}
 
 _UNITS, _AXES, _STEPS = 12, 16, 100
 _PENALTIES = Penalties(units=10.0, axes=4.0)
 # The first fit is surer of its own examples than it should be of new things.
 _KEPT = 0.7
+OFFSET = [-1.5]
 _MADE_FOR_ONE_IN = 8
 
 
@@ -36,7 +46,14 @@ def fit_facts(examples: Examples, sets: np.ndarray) -> Scorer:
     So the public sets, which are not ours to reproduce, move one weight for each feature. In some
     a 0 means only "unlisted", so each has an intercept of its own, which is then dropped.
     """
-    own = subset(examples, sets == OWN)
+    examples = examples._replace(
+        weights=examples.weights * np.array([SET_WEIGHTS[name] for name in sets], dtype=np.float32)
+    )
+    own = subset(examples, ~np.isin(sets, PUBLIC) & (examples.weights > 0))
+    own = own._replace(
+        offsets=OFFSET[0]
+        * (sets == "unlisted")[~np.isin(sets, PUBLIC) & (examples.weights > 0)].astype("f")
+    )
     first = fit(blank_scorer(own, _UNITS, _AXES), own, _PENALTIES, _STEPS)
     rich = replace(
         first,
@@ -49,7 +66,7 @@ def fit_facts(examples: Examples, sets: np.ndarray) -> Scorer:
     everything = Examples(
         examples.features | intercepts,
         examples.labels,
-        weights=np.array([SET_WEIGHTS[name] for name in sets], dtype=np.float32),
+        weights=examples.weights,
         offsets=log_odds_of(rich, examples),
     )
     plain = fit(blank_scorer(everything), everything, Penalties(), _STEPS)
@@ -66,6 +83,7 @@ def subset(examples: Examples, rows: np.ndarray) -> Examples:
     return Examples(
         {name: values[rows] for name, values in examples.features.items()},
         examples.labels[rows],
+        examples.weights[rows],
         things=examples.things._replace(rows=examples.things.rows[rows]),
         concepts=examples.concepts._replace(rows=examples.concepts.rows[rows]),
     )

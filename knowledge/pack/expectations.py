@@ -21,30 +21,24 @@ class Question:
     """The answers to one question, such as "what is it used for?". Rows are everyday things."""
 
     def __init__(self, part: Part, name: str, vectors: Vectors) -> None:
-        self.words = part.strings(f"{name}_words")
-        self.column_of = {word: column for column, word in enumerate(self.words)}
-        self.word_vectors = vectors.of(self.words)
-        self.fit_to_list = part.array(f"{name}_fit_to_list")
-        """Whether each word is a clean answer, of the right part of speech."""
+        self.word_vectors = vectors.of(part.strings(f"{name}_words"))
         self.mean_probability = part.array(f"{name}_mean_probability")
-        self.mean_log = part.array(f"{name}_mean_log")
         self._coordinates = part.array(f"{name}_coordinates")
         self._axes = part.array(f"{name}_axes") * part.array(f"{name}_scales")[:, None]
         self._spread = part.array(f"{name}_spread")
         self._top_columns = part.array(f"{name}_top_columns")
         self._top_steps = part.array(f"{name}_top_steps")
 
-    def logs(self, rows: np.ndarray) -> np.ndarray:
-        """The log probability [row, word]."""
-        logs = self._coordinates[rows].astype(np.float32) @ self._axes + self.mean_log
-        top = self._top_steps[rows] * np.float32(LOG_STEP)
-        np.minimum(logs, top[:, -1:], out=logs)
-        np.put_along_axis(logs, self._top_columns[rows].astype(np.intp), top, axis=1)
-        return logs
+    def answers(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each row's coordinates, its likeliest words, and their probabilities."""
+        probabilities = np.exp(self._top_steps[rows] * np.float32(LOG_STEP))
+        words = self._top_columns[rows].astype(np.intp)
+        return self._coordinates[rows].astype(np.float32), words, probabilities
 
-    def spread(self, mixtures: np.ndarray) -> np.ndarray:
-        """How much a weighted sum of logs varies over all things, for each row of weights."""
-        return np.linalg.norm(mixtures @ self._axes.T * self._spread, axis=1)
+    def direction(self, weights: np.ndarray) -> np.ndarray:
+        """Coordinates along this are a weighted sum of words' logs, in standard deviations."""
+        along = self._axes @ weights
+        return along / np.linalg.norm(along * self._spread)
 
 
 class Expectations:

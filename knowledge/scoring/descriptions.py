@@ -30,6 +30,7 @@ COLUMNS = {
 """The parts of a description, by the relation in which the thing stands to their terms."""
 
 _LEAST_TERM = 0.2
+_SENSE_SHARE = 0.6
 _USUAL_CM, _USUAL_G = 25.0, 300.0
 # With the next, this bounds the caches to about 60 MB. Every shipped row fits.
 _MOST_DESCRIPTIONS = 8192
@@ -94,6 +95,21 @@ class Description:
         return vector_of(self.thing, self._pack)
 
     @cached_property
+    def expectations(self) -> tuple[int, float]:
+        """The row of the pack's expectations that is nearest to it, and how far that is."""
+        thing, pack = self.thing, self._pack
+        row = pack.expectations.row_of.get(thing.synset)
+        if (
+            row is not None
+            and not thing.modifiers
+            and (self.entry.has_own_sense or not thing.entry)
+        ):
+            return row, 0.0
+        vector = unit(self.name_vector + _SENSE_SHARE * pack.vectors.of_senses([thing.synset])[0])
+        cosines = product(pack.expectations.thing_vectors, vector)
+        return int(cosines.argmax()), 1.3 - float(cosines.max())
+
+    @cached_property
     def magnitudes(self) -> tuple[float, float, bool]:
         """The logarithms of its size and mass over the usual ones, and whether it has a row."""
         size, mass = self.entry.size_cm or _USUAL_CM, self.entry.mass_g or _USUAL_G
@@ -109,6 +125,7 @@ class Descriptions:
         self.pack = pack
         self._listed: dict[str, list[Shares]] = {}
         self._results: dict[tuple, list] = {}
+        self._expected: dict[str, tuple[np.ndarray, ...]] = {}
         self._along_axes: dict[Scorer, np.ndarray] = {}
 
     @staticmethod
@@ -141,6 +158,16 @@ class Descriptions:
     @cached_property
     def magnitudes(self) -> np.ndarray:
         return np.array([one.magnitudes for one in self.each], dtype=np.float32)
+
+    def expected(self, question: str) -> tuple[np.ndarray, ...]:
+        """The answers of each one's row of expectations, and how far that row is from it."""
+        if question not in self._expected:
+            rows, distances = map(
+                np.array, zip(*(one.expectations for one in self.each), strict=True)
+            )
+            answers = self.pack.expectations[question].answers(rows)
+            self._expected[question] = *answers, distances[:, None]
+        return self._expected[question]
 
     def likeness(self, vectors: np.ndarray) -> np.ndarray:
         """How like each vector is to the closest term of each column [thing, column, vector]."""

@@ -8,6 +8,7 @@ from ..catalogue.rows import Shares
 from ..lexicon.concepts import AT_LOCATION, USED_FOR
 from ..weights.scorer import Features, product
 from .descriptions import COLUMNS, Descriptions
+from .expected import expected_features
 from .patterns import SHORT_PATTERNS, pattern_features
 from .phrases import PARTS, Phrase
 from .stated import INHERITED_FEATURES, inherited_features, stated_weights
@@ -48,7 +49,11 @@ def features_of(things: Descriptions, relation: str, phrases: Sequence[Phrase]) 
         # 1 for a thing that is a good deal larger than the place, and 0 for one that fits.
         excess = size - np.log(np.where(inner_cm > 0, inner_cm, np.inf) / 25)
         features["listed.too_large"] = np.clip(excess + 0.3, 0, 1.5)
-    return features | _of_uncatalogued(things, relation, phrases)
+    return (
+        features
+        | expected_features(things, relation, phrases)
+        | _of_uncatalogued(things, relation, phrases)
+    )
 
 
 def looked_up(rows: Sequence[Shares], concepts: Sequence[str]) -> np.ndarray:

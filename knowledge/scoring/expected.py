@@ -1,0 +1,60 @@
+"""Features from a language model's expectations, matched to a concept through term vectors."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
+from ..pack.pack import Pack
+from ..weights.scorer import Features, product
+from .descriptions import Descriptions
+from .phrases import Phrase, phrase_of
+
+_QUESTIONS = {IS_A: "property", AT_LOCATION: "place", HAS_PROPERTY: "property", USED_FOR: "use"}
+# A word's support for a concept falls e times for each such step down in their cosine.
+_TIGHT, _LOOSE = np.float32(0.05), np.float32(0.11)
+_UNHEARD_OF = 2e-4
+# A phrase is matched as a whole, and less by its key word.
+_PART_SHARES = np.array([1, 0.3], dtype=np.float32)
+
+
+class Match(NamedTuple):
+    """How a concept is put in the words that answer one question.
+
+    `support` is each word's, and 1 for the closest. Along `direction` lie the things of which those
+    words are expected. `usual` is their mass for things at large, and `closest` the best cosine.
+    """
+
+    support: np.ndarray
+    direction: np.ndarray
+    usual: float
+    closest: float
+
+
+def expected_features(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
+    matches = [_match(relation, phrase.name, things.pack) for phrase in phrases]
+    support, directions, usual, closest = map(np.array, zip(*matches, strict=True))
+    coordinates, words, probabilities, distances = things.expected(_QUESTIONS[relation])
+    mass = np.einsum("tw,ctw->tc", probabilities, support.take(words, axis=1))
+    return {
+        # A model seldom says that a bus is heavy, but it is far readier to than of a feather.
+        "expected.lean": product(coordinates, directions.T),
+        "expected.mass": np.log(mass + _UNHEARD_OF),
+        "expected.usual": usual,
+        "expected.closest": closest,
+        "expected.distance": distances,
+    }
+
+
+@lru_cache(maxsize=2048)
+def _match(relation: str, concept: str, pack: Pack) -> Match:
+    question, phrase = pack.expectations[_QUESTIONS[relation]], phrase_of(relation, concept, pack)
+    parts = phrase.vectors[: 1 + phrase.has_rest]
+    cosines = np.array([product(question.word_vectors, part) for part in parts])
+    gaps = cosines - cosines.max(axis=1, keepdims=True)
+    tight, support = np.exp(gaps / _TIGHT), np.exp(gaps / _LOOSE).mean(axis=0)
+    direction = question.direction(_PART_SHARES[: len(parts)] / tight.sum(axis=1) @ tight)
+    usual = float(np.log(support @ question.mean_probability))
+    return Match(support, direction, usual, float(cosines[0].max()))
