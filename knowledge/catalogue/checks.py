@@ -39,7 +39,7 @@ def row_faults(catalogue: Catalogue) -> list[str]:
         (catalogue.stand_ins, None),
         (catalogue.things, _thing_faults),
     ]
-    faults = []
+    faults: list[str] = []
     for table, contradictions in tables:
         faults += _repeated_names(table)
         for name, line in table.lines.items():

@@ -36,11 +36,6 @@ def is_in(synset: Synset, tops: Class, pack: Pack) -> bool:
     return not _synsets(tops, pack).isdisjoint(pack.wordnet.ancestors(synset))
 
 
-@lru_cache(maxsize=20_000)
-def verb_is_in(verb: str, tops: Class, pack: Pack) -> bool:
-    return any(is_in(sense, tops, pack) for sense in pack.wordnet.senses(verb, VERB)[:2])
-
-
 @lru_cache(maxsize=256)
 def _synsets(names: Class, pack: Pack) -> frozenset[Synset]:
     found = set()

@@ -88,11 +88,11 @@ def read_thing(
 ) -> Described:
     """What one name means. `context` holds the plain names of the seeds."""
     phrase = plain_name(name)
-    if uses_catalogue(profile):
-        rows = pack.catalogue.things.find_all(phrase)
-        is_plain = name.lower().replace("_", " ") == phrase
-        if is_plain and len(rows) == 1 and pack.catalogue.things.find(phrase):
-            return Described(thing_called(phrase, rows[0], pack))
+    if uses_catalogue(profile) and name.lower().replace("_", " ") == phrase:
+        row = pack.catalogue.things.find(phrase)
+        is_open = bool(context or environment)
+        if row is not None and not (is_open and _has_rival(phrase, row, environment, pack)):
+            return Described(thing_called(phrase, row, pack))
     return _chosen(name, pack, uses_catalogue(profile), tuple(context), environment)
 
 
@@ -124,6 +124,19 @@ def current_thing(
     if is_loose and meanings and meanings[0].thing.is_catalogued:
         return read_thing(name, pack)
     return Described(replace(by_sense, modifiers=as_stored.modifiers))
+
+
+@lru_cache(maxsize=20_000)
+def _has_rival(phrase: str, row: str, environment: str | None, pack: Pack) -> bool:
+    """Whether some context could make a row's name mean another row."""
+    catalogue, wordnet = pack.catalogue, pack.wordnet
+    setting = catalogue.places.find(environment) if environment else None
+    owners = (catalogue.thing_with_sense.get(wordnet.name(s), row) for s in wordnet.senses(phrase))
+    return bool(
+        catalogue.things.find_in_context(phrase)
+        or (setting and catalogue.things.find(f"{setting} {phrase}"))
+        or any(owner != row for owner in owners)
+    )
 
 
 @lru_cache(maxsize=5_000)

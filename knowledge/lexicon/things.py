@@ -111,7 +111,7 @@ def close_senses(name: str, row_name: str, pack: Pack) -> tuple[Synset, ...]:
     """Those of a word's WordNet senses that mean this row, the closest first."""
     wordnet, catalogue = pack.wordnet, pack.catalogue
     of_row = catalogued_thing(row_name, pack).synset
-    likeness = {}
+    likeness: dict[Synset, float] = {}
     for sense in wordnet.senses(name):
         if owner := catalogue.thing_with_sense.get(wordnet.name(sense)):
             likeness |= {sense: 1.0} if owner == row_name else {}

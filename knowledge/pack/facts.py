@@ -1,6 +1,5 @@
 """ConceptNet's edges as a pack stores them: every relation, with weights and negations."""
 
-from bisect import bisect_left
 from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -73,14 +72,6 @@ class Facts:
             Fact(term, names[relation], terms[end], weight)
             for relation, end, weight in zip(*columns, strict=True)
         ]
-
-    def objects_of(self, verb: str) -> dict[str, int]:
-        """The nouns of uses such as "cut bread", with how many things have each use."""
-        # Terms are sorted, and "!" is the character that follows the space.
-        span = slice(bisect_left(self.terms, f"{verb} "), bisect_left(self.terms, f"{verb}!"))
-        counts = self._ends_counted("UsedFor")[span] + self._ends_counted("CapableOf")[span]
-        uses = zip(self.terms[span], counts.tolist(), strict=True)
-        return {use[len(verb) + 1 :]: count for use, count in uses if count}
 
     def starts_of(self, edges: np.ndarray) -> np.ndarray:
         """`starts[edges]`, without making the whole column."""

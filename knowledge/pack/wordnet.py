@@ -172,6 +172,7 @@ class WordNet:
         """How WordNet spaces a lemma: `bath tub` is `bathtub`."""
         return plain(self.lemmas[self._spellings(lemma)[0]])
 
+    @_remembered
     def name(self, synset: Synset) -> str:
         """A noun synset's name, such as `frying_pan.n.01`."""
         first = self._members[synset][0]

@@ -71,7 +71,8 @@ def test_every_name_in_the_catalogue_means_its_row():
         (name, entry.name)
         for entry in PACK.catalogue.things.values()
         for name in entry.names
-        if thing(name.title().replace(" ", "_") + "_1") != catalogued_thing(entry.name, PACK)
+        if not name.startswith("a ")  # It would be taken for an article.
+        and thing(name.title().replace(" ", "_") + "_1") != catalogued_thing(entry.name, PACK)
     ]
     assert not wrong
 
