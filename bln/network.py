@@ -1,6 +1,6 @@
 """A situated network, and the questions that a robot asks of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..common.arguments import checked
@@ -18,6 +18,7 @@ from ..knowledge import (
 )
 from .io import network_file
 from .io.detections import detections_from
+from .io.maps import read_map
 from .model.knowledge import Knowledge
 from .query.explanations import explain
 from .query.inquiry import Inquiry
@@ -25,13 +26,13 @@ from .query.links import Link, links_of
 from .query.questions import WILDCARD, literal_of, understand
 from .query.results import Answer, Result
 from .structure.situation import Setting, Situation
-from .tasks import description, search, substitution, verdicts
+from .tasks import description, maps, search, substitution, verdicts
 from .tasks.description import Description
 from .tasks.scenes import Scene
 from .tasks.search import Place
 from .tasks.substitution import Offers
 from .tasks.verdicts import Verdict
-from .updates import ids, seeds
+from .updates import ids, preferences, seeds
 from .updates import rules as rule_updates
 from .updates.observations import Observation, observed
 
@@ -162,9 +163,19 @@ class Network:
             self.situation, missing, purpose, among, require, min_probability
         )
 
-    def locate(self, name: str, searched: Iterable[str] = ()) -> list[Place]:
-        """Where to look next. The probabilities sum to 1 with the last place, "elsewhere"."""
-        return search.locate(self.situation, name, list_of_names(searched))
+    def locate(
+        self,
+        name: str,
+        searched: Iterable[str] = (),
+        among: Iterable[str] | None = None,
+        start: str | Sequence[float] | None = None,
+    ) -> list[Place]:
+        """Where to look next. The probabilities sum to 1 with the last place, "elsewhere".
+
+        With `start`, a place of the map or a position, the order shortens the expected way.
+        """
+        places = None if among is None else list_of_names(among)
+        return search.locate(self.situation, name, list_of_names(searched), places, start)
 
     def scene(self, detections: Any, classes: Any = None) -> Scene:
         """What a detector sees, as `{"id": ..., "hypotheses": [(label, score), ...]}` each."""
@@ -186,6 +197,14 @@ class Network:
     def with_place(self, name: str, kind: str, within: str | None = None) -> "Network":
         """Name a real place: `with_place("cabinet_1", "cabinet", within="kitchen")`."""
         return Network(ids.with_place(self.situation, name, kind, within))
+
+    def with_map(self, places: PathLike | Iterable[Mapping[str, Any]]) -> "Network":
+        """Name a home's places, from a file or a list of {"id", "kind", "within", "position"}."""
+        return Network(maps.with_map(self.situation, read_map(places)))
+
+    def with_preference(self, thing: str, place: str) -> "Network":
+        """Say once where a thing belongs: `with_preference("shirt", "basket")`."""
+        return Network(preferences.with_preference(self.situation, thing, place))
 
     def with_object(self, name: str, kind: str) -> "Network":
         """Name a real object: `with_object("mug_3", "mug")`."""

@@ -8,13 +8,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, Thing
+from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, Thing, places_implied
 from ...knowledge.catalogue import Bound, Need
 from ..template import CyclicGroundingError
 from . import variables as sorts
-from .counts import trust_in
 from .experience import OwnObject, OwnPlace
-from .facts import PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
+from .facts import LIKELY, PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
 from .logic import (
     Formula,
     Variable,
@@ -26,14 +25,13 @@ from .logic import (
     signed,
     variables_of,
 )
+from .whereabouts import habits_of
 
 if TYPE_CHECKING:
     from .model import Model
 
 # In these states nothing does its job, unless it is usually in them.
 _UNFIT = ("broken", "spoilt", "imitation")
-# A named object's own sightings soon outweigh what is known of its kind.
-_HABIT_PER_SIGHTING = 2.5
 
 
 class Definitions:
@@ -158,9 +156,9 @@ class Definitions:
         """What is at a named place is at whatever holds that, and at a place of its kind."""
         inner = self._model.places_inside(attribute, self.own)
         within = [self.formula(Attribute(attribute.relation, place)) for place in inner]
-        return any_of([self._directly_at(attribute), *within])
+        return any_of([self.directly_at(attribute), *within])
 
-    def _directly_at(self, attribute: Attribute) -> Formula:
+    def directly_at(self, attribute: Attribute) -> Formula:
         memo, key = self._model.memo, (self, attribute, "directly")
         if (known := memo.get(key)) is not None:
             return known
@@ -178,9 +176,7 @@ class Definitions:
 
     def _at_own_place(self, relation: str, place: OwnPlace) -> Formula:
         """A thing is at `cabinet_1` if it is in a cabinet, in that room, and not in a twin."""
-        around = [
-            self._directly_at(Attribute(relation, c)) for c in (place.kind, place.within) if c
-        ]
+        around = [self.directly_at(Attribute(relation, c)) for c in (place.kind, place.within) if c]
         share = 1 / self._model.twins[place.kind, place.within]
         return all_of([*around, chance((relation, place.id), share)])
 
@@ -240,16 +236,35 @@ class Definitions:
         seen = self.own.whereabouts if self.own else None
         if seen is None or attribute.relation != AT_LOCATION:
             return of_kind
-        found = sum(tally.true for tally in seen.sightings.values())
-        here = seen.sightings.get(attribute.concept)
-        share = here.true / (found + here.total - here.true) if here else 0.0
-        has_habit = chance("habit", trust_in(found * _HABIT_PER_SIGHTING))
-        cases = [(has_habit, chance(attribute, share))]
+        habit, shares = habits_of(seen)
+        cases: list[tuple[Formula, Formula]] = [
+            (Variable(sorts.STILL_THERE, time), False)
+            for place, time in seen.missed.items()
+            if self._implied(attribute.concept, place) > LIKELY
+        ]
         if seen.place is not None:
-            cases.insert(
-                0, (Variable(sorts.STILL_THERE, seen.time), seen.place == attribute.concept)
-            )
-        return first_of(cases, of_kind)
+            share = self._implied(seen.place, attribute.concept)
+            # Having been seen in a room says nothing against its furniture.
+            is_within = not share and self._implied(attribute.concept, seen.place) > LIKELY
+            here = of_kind if is_within else chance((attribute, seen.place), share)
+            cases.append((Variable(sorts.STILL_THERE, seen.time), here))
+        share = sum(p * self._implied(place, attribute.concept) for place, p in shares.items())
+        return first_of(
+            [*cases, (chance("habit", habit), chance(attribute, min(share, 1)))], of_kind
+        )
+
+    def _implied(self, inner: str, outer: str) -> float:
+        """The chance that a thing at one place is at another. `_place` sees to named places."""
+        if inner == outer or not self._uses_catalogue or inner not in self._catalogue.places:
+            return float(inner == outer)
+        return places_implied(inner, self._catalogue).get(outer, 0.0)
+
+    @cached_property
+    def unseen(self) -> "Definitions":
+        """The same object, but for its own sightings."""
+        if self.own is None or self.own.whereabouts is None:
+            return self
+        return Definitions(self._model, self.own._replace(whereabouts=None), self._moving_states)
 
     def _overridden(self, attribute: Attribute, generated: Formula) -> Formula:
         return first_of(self._fragments(attribute), generated)

@@ -22,6 +22,7 @@ class OwnPlace(NamedTuple):
     kind: str
     within: str | None
     position: tuple[float, ...] | None = None
+    is_mapped: bool = False  # It came with a map, so a search goes to the named places only.
 
     @property
     def concept(self) -> str:
@@ -37,6 +38,9 @@ class Whereabouts(NamedTuple):
     sightings: Mapping[str, Tally]
     place: str | None
     time: float
+    missed: Mapping[
+        str, float
+    ] = {}  # When it was last missed at each place, if not seen there since.
 
 
 class OwnObject(NamedTuple):

@@ -125,6 +125,13 @@ class Model:
         ]
 
     @cached_property
+    def told_places(self) -> list[str]:
+        """The places at which something was seen, or that a rule names."""
+        subjects = [*self.experience.tallies, *self.rulebook.subjects]
+        attributes = (subject for subject in subjects if isinstance(subject, Attribute))
+        return sorted({place for relation, place in attributes if relation == AT_LOCATION})
+
+    @cached_property
     def twins(self) -> Counter[tuple[str, str | None]]:
         """How many named places there are of each kind in each holder."""
         return Counter((place.kind, place.within) for place in self.experience.places.values())

@@ -1,6 +1,5 @@
 """The kinds and materials that one object may have, with their prior and its variables' CPFs."""
 
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -14,13 +13,12 @@ from .facts import Attribute
 from .kinds import Block, Kinds
 from .logic import Variable
 from .variants import Variants
+from .whereabouts import chance_unmoved
 
 _OF_THE_NETWORK = frozenset(
     {sorts.KIND, sorts.LABEL, sorts.TRUSTED, sorts.OBSERVED, sorts.STILL_THERE, sorts.CHANCE}
     | {sorts.RULE_APPLIES}
 )
-# A thing is where it was just seen with this probability, which halves over the first day.
-_JUST_SEEN, _SECONDS_TO_HALVE = 0.97, 86_400
 _DOUBT = 1e-9
 
 
@@ -99,9 +97,7 @@ class Population:
             sizes = [len(block.variants.shares) for block in self.blocks]
             return np.repeat([float(label == subject) for label in self.labels], sizes)
         if sort == sorts.STILL_THERE:
-            # By the minute, so that two answers in a row agree.
-            age = max(time.time() - subject, 0) // 60 * 60
-            return _JUST_SEEN / (1 + age / _SECONDS_TO_HALVE)
+            return chance_unmoved(subject)
         if sort == sorts.CHANCE:
             return subject[1]
         if sort == sorts.RULE_APPLIES:

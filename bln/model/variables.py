@@ -16,7 +16,19 @@ AS_MADE = "as made"  # The material is one that the kind's row lists.
 CATALOGUED = "catalogued"  # The kind has a row of its own.
 LABEL = "label"  # int: this one of a detector's hypotheses is right.
 CERTAIN_SORTS = frozenset(
-    {KIND, MATERIAL, USUALLY, MOVES_IF, USED_UP, OF_NO_KIND, LISTS, EXACTLY, AS_MADE, CATALOGUED, LABEL}
+    {
+        KIND,
+        MATERIAL,
+        USUALLY,
+        MOVES_IF,
+        USED_UP,
+        OF_NO_KIND,
+        LISTS,
+        EXACTLY,
+        AS_MADE,
+        CATALOGUED,
+        LABEL,
+    }
 )
 
 OVER = "over"  # Bound: the object's size or mass is over a limit.

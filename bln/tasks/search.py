@@ -1,61 +1,60 @@
-"""Where to look for a thing: the places of this environment, in search order."""
+"""Where to look for a thing: the places of this home, in search order."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
+from ...common.errors import InputError
+from ...common.limits import MAX_SEEDS, check_limit
 from ...knowledge import AT_LOCATION, Basis
-from ..model.facts import Attribute, display_name
-from ..query.candidates import ask_each, candidate_named, individual_of
-from ..query.inquiry import basis_of
+from ..query.candidates import candidate_named
 from ..query.names import attribute_named
-from ..query.questions import listed
-from ..structure.places import lies_in
+from ..query.place_names import is_room, read_place
 from ..structure.situation import Situation
+from .layout import Layout, Site, around_word, has_map, layout_of
+from .maps import positions_of
+from .routes import search_order
+from .shares import Shares, shares_of
 
 ELSEWHERE = "elsewhere"
 
-# `AtLocation` says that a place is a usual one, and many can be at once. Squaring turns that into
-# shares of one search in which a few sure places outweigh a long tail of doubtful ones.
-_SHARPNESS = 2
-_ELSEWHERE_WEIGHT = 0.25
 _LEAST_SHARE = 0.002
+_BASIS_NAMES = [str(basis) for basis in Basis]
 
 
 class Place(NamedTuple):
+    """`room` is the room in which a piece of furniture stands, if that is known."""
+
     name: str
     probability: float
     basis: str
+    room: str | None = None
 
 
-def locate(situation: Situation, name: str, searched: Sequence[str] = ()) -> list[Place]:
+def locate(
+    situation: Situation,
+    name: str,
+    searched: Sequence[str] = (),
+    among: Sequence[str] | None = None,
+    start: str | Sequence[float] | None = None,
+) -> list[Place]:
     """The chance of finding the thing in each place not yet searched; "elsewhere" comes last."""
-    model, experience = situation.model, situation.experience
     candidate = candidate_named(situation, name)
-    done = {attribute_named(situation, AT_LOCATION, place).concept for place in searched}
-    covered = {outer for place in experience.place_of_concept for outer in model.around(place)}
-    places = [
-        place
-        for place in listed(situation, AT_LOCATION, [candidate.kind])
-        if isinstance(place, Attribute)
-        and place.concept not in {*covered, situation.setting.environment}
-        and done.isdisjoint([place.concept, *model.around(place.concept)])
-    ]
-    [chances] = ask_each(model, [candidate], lambda defined: [*map(defined.formula, places)])
-    shares = chances**_SHARPNESS / ((chances**_SHARPNESS).sum() + _ELSEWHERE_WEIGHT)
-    individual = individual_of(model, candidate)
-    ranked = [
-        Place(
-            display_name(places[at].concept),
-            float(shares[at]),
-            str(basis_of(model, individual, candidate.kind, places[at])),
-        )
-        for at in np.argsort(-shares, kind="stable")
-        if shares[at] >= _LEAST_SHARE
-    ]
-    rest = max(1 - sum(place.probability for place in ranked), 0.0)
-    return [*ranked, Place(ELSEWHERE, rest, str(Basis.NOTHING))]
+    concepts, asked = ({}, None) if among is None else _read_among(situation, among)
+    layout = layout_of(situation, candidate.kind, asked)
+    answers = shares_of(situation, candidate, layout)
+    done = [concepts.get(place) or _searched(situation, place, concepts) for place in searched]
+    shares, is_done = _after_searching(answers, layout, done)
+    if among is None:
+        places = _likely_places(situation, layout, shares)
+    else:
+        places = _places_asked(situation, layout, shares, concepts, is_done)
+    if start is not None:
+        places = _by_way(situation, places, start)
+    rest = max(1 - sum(place.probability for place in places), 0.0)
+    return [*places, Place(ELSEWHERE, rest, str(Basis.NOTHING))]
 
 
 def likeliest_places(situation: Situation, names: Sequence[str]) -> list[str | None]:
@@ -64,13 +63,134 @@ def likeliest_places(situation: Situation, names: Sequence[str]) -> list[str | N
 
 
 def _likeliest_place(situation: Situation, name: str) -> str | None:
-    kind, experience = candidate_named(situation, name).kind, situation.experience
-    if kind.is_catalogued and not experience:
-        # With nothing to outweigh it, the catalogue's first word on a thing is the answer.
-        catalogue, environment = situation.knowledge.pack.catalogue, situation.setting.environment
-        kept = catalogue.things[kind.entry].kept
-        return next((place for place in kept if lies_in(place, environment, catalogue)), None)
     memo, key = situation.model.memo, ("place", name)
     if key not in memo:
         return memo.keep(key, next((place.name for place in locate(situation, name)[:-1]), None))
     return memo.get(key)
+
+
+def _read_among(situation: Situation, among: Sequence[str]) -> tuple[dict[str, str], list[Site]]:
+    """The concept that each name stands for, and a site for each that the user has not named."""
+    check_limit("places to search among", len(among), MAX_SEEDS)
+    memo, key = situation.model.memo, ("among", tuple(among))
+    if (known := memo.get(key)) is not None:
+        return known
+    pack, own = situation.knowledge.pack, situation.experience.places
+    kinds = {kind for place in own.values() for kind in (place.kind, place.within)}
+    concepts, sites = {}, {}
+    for name in dict.fromkeys(among):
+        if (place := own.get(name.casefold())) is not None:
+            concepts[name] = place.concept
+            continue
+        kind, room = read_place(name, pack)
+        word = _concept_or_none(situation, name)
+        if word and (word in situation.model.told_places or not kind):
+            kind, room = word, None
+        kind = kind or name
+        if kind in kinds and word == kind and kind not in concepts.values():
+            concepts[name] = kind
+            continue
+        # Of several places of one kind, the concept is only what tells them apart.
+        is_shared = kind in sites or word != kind
+        concepts[name] = f"{kind} ({name})" if is_shared else kind
+        around = (kind, *around_word(kind, pack.catalogue), *([room] if room else []))
+        sites[concepts[name]] = Site(name, concepts[name], kind, room, around)
+    return memo.keep(key, (concepts, list(sites.values())), 500 * len(among))
+
+
+def _concept_or_none(situation: Situation, name: str) -> str | None:
+    try:
+        return attribute_named(situation, AT_LOCATION, name).concept
+    except InputError:
+        return None
+
+
+def _searched(situation: Situation, name: str, asked: dict[str, str]) -> str:
+    spelt = (concept for other, concept in asked.items() if other.casefold() == name.casefold())
+    return next(spelt, None) or attribute_named(situation, AT_LOCATION, name).concept
+
+
+def _after_searching(
+    answers: Sequence[Shares], layout: Layout, done: Sequence[str]
+) -> tuple[Shares, np.ndarray]:
+    is_done = np.zeros(len(layout.sites), dtype=bool)
+    for place in done:
+        is_done |= layout.inside(place, answers[0].room_at)
+    shares = next((own for own in answers if own.chances[~is_done].any()), answers[-1])
+    rest = max(1 - shares.chances[is_done].sum(), 1e-12)
+    return shares._replace(chances=np.where(is_done, 0, shares.chances / rest)), is_done
+
+
+def _likely_places(situation: Situation, layout: Layout, shares: Shares) -> list[Place]:
+    """All that a map has, so that a search can go on until it finds; otherwise the likely ones."""
+    least = 0 if has_map(situation) else _LEAST_SHARE
+    order = np.argsort(-shares.chances, kind="stable")
+    chances, bases, rooms = (column.tolist() for column in shares)
+    return [
+        Place(site.name, chances[at], _BASIS_NAMES[bases[at]], _room(layout, site, rooms[at]))
+        for at in order[: np.count_nonzero(shares.chances > least)].tolist()
+        for site in [layout.sites[at]]
+    ]
+
+
+def _places_asked(
+    situation: Situation,
+    layout: Layout,
+    shares: Shares,
+    concepts: dict[str, str],
+    is_done: np.ndarray,
+) -> list[Place]:
+    """Each name has what lies in it, less what another name claims more exactly."""
+    names, catalogue = list(concepts), situation.knowledge.pack.catalogue
+    holds = [layout.inside(concept, shares.room_at) for concept in concepts.values()]
+    owner = np.full(len(layout.sites), -1)
+    for at in sorted(range(len(names)), key=lambda at: -np.count_nonzero(holds[at])):
+        owner[holds[at]] = at
+    sites = [layout.site_of.get(concept) for concept in concepts.values()]
+    for at, site in enumerate(sites):
+        if site is not None:
+            owner[site] = at
+    chances = np.bincount(owner + 1, shares.chances, len(names) + 1)[1:].tolist()
+    places = []
+    for at, (name, site) in enumerate(zip(names, sites, strict=True)):
+        if is_done[holds[at] if site is None else site].all():
+            continue
+        best = int(np.argmax(np.where(owner == at, shares.chances, -1)))
+        is_furniture = site is not None and not is_room(layout.sites[site].kind, catalogue)
+        room = _room(layout, layout.sites[best], shares.room_at[best]) if is_furniture else None
+        places.append(Place(name, chances[at], _BASIS_NAMES[shares.bases[best]], room))
+    return sorted(places, key=lambda place: -place.probability)
+
+
+def _room(layout: Layout, site: Site, room_at: int) -> str | None:
+    return site.room_name or (layout.concepts[room_at] if room_at >= 0 else None)
+
+
+def _by_way(situation: Situation, places: list[Place], start: str | Sequence[float]) -> list[Place]:
+    """Places with no position, or no chance, keep their order after the others."""
+    positions = positions_of(situation)
+    origin = _origin(situation, start, positions)
+    routed = [p for p in places if p.probability > 0 and p.name.casefold() in positions]
+    if origin is None or not routed:
+        return places
+    points = [origin, *(positions[place.name.casefold()] for place in routed)]
+    axes = min(map(len, points))
+    grid = np.array([point[:axes] for point in points])
+    order = search_order(grid[0], grid[1:], np.array([place.probability for place in routed]))
+    names = {place.name for place in routed}
+    return [*(routed[at] for at in order), *(place for place in places if place.name not in names)]
+
+
+def _origin(
+    situation: Situation, start: object, positions: dict[str, tuple[float, ...]]
+) -> Sequence[float] | None:
+    if isinstance(start, str):
+        if start.casefold() not in situation.experience.places:
+            raise InputError(f"the start '{start}' is no place of this network's map")
+        if positions and start.casefold() not in positions:
+            raise InputError(f"the start '{start}' has no position on the map")
+        return positions.get(start.casefold())
+    point = list(start) if isinstance(start, list | tuple | np.ndarray) else []
+    if len(point) in (2, 3) and all(isinstance(x, Real) and abs(x) < 1e12 for x in point):
+        return point
+    raise InputError(f"the start must be a place's id, or two or three numbers, not {start!r:.80}")

@@ -61,7 +61,8 @@ def _place(entry: MapEntry, places: Mapping[str, OwnPlace], words: Situation) ->
             raise InputError(f"'{entry.id}' cannot be within '{holder.id}': it would hold itself")
     elif entry.within is not None:
         within = attribute_named(words, AT_LOCATION, entry.within).concept
-    return OwnPlace(known.id if known else entry.id, kind, within, entry.position)
+    is_mapped = bool(entry.where or (known and known.is_mapped))
+    return OwnPlace(known.id if known else entry.id, kind, within, entry.position, is_mapped)
 
 
 def _kind_in(name: str, words: Situation) -> str:

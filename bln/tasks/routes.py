@@ -1,0 +1,65 @@
+"""The order in which to visit places so as to find a thing in the shortest expected way."""
+
+from functools import lru_cache
+
+import numpy as np
+
+# Looking costs as much as this many metres of way, so that of two neighbours the likelier is first.
+_LOOK_METRES = 0.25
+_ORDERED_EXACTLY = 10
+
+
+def search_order(start: np.ndarray, positions: np.ndarray, chances: np.ndarray) -> list[int]:
+    """The best order of the likeliest places, with each other one put in where it costs least.
+
+    What the `chances` leave of 1 is the chance that the search visits every place in vain.
+    """
+    ranked = np.argsort(-chances, kind="stable")
+    points = np.vstack([positions[ranked], start])
+    ways = np.linalg.norm(points[:, None] - points, axis=2) + _LOOK_METRES
+    chances = chances[ranked]
+    count = min(len(chances), _ORDERED_EXACTLY)
+    order = _best_order(ways, chances[:count])
+    for place in range(count, len(chances)):
+        order.insert(_cheapest_turn(ways, chances, order, place), place)
+    return ranked[order].tolist()
+
+
+def _best_order(ways: np.ndarray, chances: np.ndarray) -> list[int]:
+    """Dynamic programming over the sets of places visited, as Held and Karp do for a tour."""
+    count = len(chances)
+    bits, is_in, by_size = _subsets(count)
+    unfound = 1 - (is_in * chances).sum(axis=1)
+    places = np.arange(count)
+    # The least cost to come, once a set has been visited and the robot is at one place.
+    to_come = np.zeros((1 << count, count + 1))
+    best_next = np.zeros(to_come.shape, dtype=np.intp)
+    steps = ways[[*places, -1], :count]
+    for sets in by_size[-2::-1]:
+        after = np.where(is_in[sets], np.inf, to_come[sets[:, None] | bits, places])
+        costs = unfound[sets, None, None] * steps + after[:, None]
+        best_next[sets], to_come[sets] = costs.argmin(axis=2), costs.min(axis=2)
+    order, visited, at = [], 0, count
+    for _ in places:
+        at = int(best_next[visited, at])
+        order.append(at)
+        visited |= 1 << at
+    return order
+
+
+@lru_cache(maxsize=_ORDERED_EXACTLY + 1)
+def _subsets(count: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    bits = 1 << np.arange(count)
+    is_in = (np.arange(1 << count)[:, None] & bits) > 0
+    sizes = is_in.sum(axis=1)
+    return bits, is_in, [np.flatnonzero(sizes == size) for size in range(count + 1)]
+
+
+def _cheapest_turn(ways: np.ndarray, chances: np.ndarray, order: list[int], place: int) -> int:
+    """A detour delays every later find, and an early visit shortens the way to this one."""
+    route = np.array([-1, *order])
+    legs, to_place = ways[route[:-1], route[1:]], ways[place, route]
+    arrival = np.append(0, legs.cumsum()) + to_place
+    detour = to_place + np.append(to_place[1:] - legs, 0)
+    later = 1 - chances[place] - np.append(0, chances[route[1:]].cumsum())
+    return int((chances[place] * arrival + later * detour).argmin())

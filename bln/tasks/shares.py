@@ -1,0 +1,240 @@
+"""Sharing out one search among the sites of a layout.
+
+The posterior says how usual each place is for a thing, and many can be usual at once. Here that
+becomes the chance that the thing is at each, and then sightings and rules have their say.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...knowledge import AT_LOCATION, Basis, entry_of, logistic
+from ..model.counts import EQUIVALENT_SAMPLE_SIZE, trust_in
+from ..model.definitions import Definitions
+from ..model.experience import Tally, Whereabouts
+from ..model.facts import LIKELY, Attribute, fact_of, is_own_place
+from ..model.logic import Formula
+from ..model.whereabouts import chance_unmoved, habits_of
+from ..query.candidates import Candidate, ask_each
+from ..structure.situation import Situation
+from .layout import Layout, has_map
+
+# Squaring lets a few sure places outweigh a long tail of doubtful ones.
+_SHARPNESS = 2
+_ELSEWHERE_WEIGHT = 0.15
+# Anything may be put down on a handy surface, most of all in a room where it is used.
+_PUT_DOWN, _IN_ANY_ROOM = 0.1, 0.1
+# A freezer holds ice cream in any room, but a little more in the usual one.
+_IN_ODD_ROOM = 0.6
+_OF_NO_FINER_KIND = 0.3
+# A general place says nothing of its own if one within it is about as likely.
+_ABOUT_AS_LIKELY = 0.9
+# A room is searched as a whole if what it holds has less than this part of its weight.
+_HELD_BY_FURNITURE = 0.1
+_SIZE_SPREAD, _LEAST_FIT, _FOLDS_TO = 0.15, 0.05, 0.3
+
+
+class Shares(NamedTuple):
+    """For each site: the chance that the thing is there, its basis, and its room's index."""
+
+    chances: np.ndarray
+    bases: np.ndarray
+    room_at: np.ndarray
+
+
+def shares_of(situation: Situation, candidate: Candidate, layout: Layout) -> list[Shares]:
+    """One answer, or two if a rule is certain: the second holds once the first is searched out."""
+    memo, key = situation.model.memo, (candidate, layout)
+    if (search := memo.get(key)) is None:
+        search = memo.keep(key, _Search(situation, candidate, layout), 50 * len(layout.sites))
+    return search.shares()
+
+
+class _Search:
+    def __init__(self, situation: Situation, candidate: Candidate, layout: Layout) -> None:
+        self._situation = situation
+        self._candidate = candidate
+        self._layout = layout
+        self._is_mapped = has_map(situation)
+        weights = self._usual_weights()
+        self._allowed, self._certain = np.ones(len(weights)), np.ones(len(weights), dtype=bool)
+        if situation.experience.rules:
+            weights = self._ruled(weights)
+        self._weights = weights
+        self._of_kind = self._with_sightings(weights / (weights.sum() + _ELSEWHERE_WEIGHT))
+
+    def shares(self) -> list[Shares]:
+        own = self._situation.experience.objects.get(self._candidate.own or "")
+        chances, bases = self._of_kind, self._bases.copy()
+        if own and own.whereabouts:
+            chances = self._followed(own.whereabouts, bases)
+        answers = [chances]
+        if not self._certain.all() and (certain := chances * self._certain).any():
+            answers.insert(0, certain / certain.sum())
+        return [Shares(chances, bases, self._room_at) for chances in answers]
+
+    def _usual_weights(self) -> np.ndarray:
+        layout, model = self._layout, self._situation.model
+        attributes = [Attribute(AT_LOCATION, concept) for concept in layout.concepts]
+
+        def targets(definitions: Definitions) -> list[Formula]:
+            return [*map(definitions.unseen.directly_at, attributes)]
+
+        usual = np.append(ask_each(model, [self._candidate], targets)[0], 0.0)
+        of_kind = usual[layout.kind_at]
+        by_room = usual[layout.rooms_at] * layout.room_shares
+        self._room_at = layout.rooms_at[np.arange(len(of_kind)), by_room.argmax(axis=1)]
+        of_room = np.where(self._room_at < 0, 1, by_room.max(axis=1))
+        self._bases = self._bases_of(attributes)[layout.kind_at]
+
+        finer = np.maximum(usual[layout.finer_at].max(axis=1), _OF_NO_FINER_KIND)
+        here = np.where(layout.has_room, of_room, 1) * np.where(layout.finer_at[:, 0] < 0, 1, finer)
+        chance = of_kind * np.where(layout.is_generic, here, _mix(_IN_ODD_ROOM, here))
+        put_down = _PUT_DOWN * layout.handiness * _mix(_IN_ANY_ROOM, of_room) * (of_kind > 0)
+        is_stated = (self._bases >= Basis.STATED) & (chance >= LIKELY)
+        self._fit = np.where(is_stated, 1, self._chances_to_fit())
+        appeal = _mix(_IN_ANY_ROOM, here)
+        share = appeal / np.bincount(layout.twins, appeal)[layout.twins]
+        weights = (chance**_SHARPNESS + put_down) * self._fit * share
+        return self._counted_once(weights, chance)
+
+    def _bases_of(self, attributes: Sequence[Attribute]) -> np.ndarray:
+        kinds, kind = self._situation.model.kinds, self._candidate.kind
+        if kinds.is_open(kind):
+            return np.full(len(attributes), int(Basis.INHERITED))
+        variants = kinds.variants((kind,))
+        return np.array([variants.scored(attribute)[1][0] for attribute in attributes], dtype=int)
+
+    def _chances_to_fit(self) -> np.ndarray:
+        knowledge, inner_cm = self._situation.knowledge, self._layout.inner_cm
+        entry = entry_of(self._candidate.kind, knowledge.pack) if inner_cm.min() < np.inf else None
+        if entry is None or entry.size_cm is None:
+            return np.ones(len(inner_cm))
+        soft = sum(
+            share * knowledge.pack.catalogue.materials[material].properties.get("flexible", 0)
+            for material, share in entry.materials.items()
+        )
+        folds = entry.properties.get("flexible", soft) > LIKELY and any(
+            form in entry.properties for form in ("sheet", "cord", "tube", "wearable")
+        )
+        size = entry.size_cm * (_FOLDS_TO if folds else 1)
+        fit = logistic(np.log(np.minimum(inner_cm / size, 100)) / _SIZE_SPREAD)
+        return np.where(fit < _LEAST_FIT, 0, fit)
+
+    def _counted_once(self, weights: np.ndarray, chance: np.ndarray) -> np.ndarray:
+        """Of a place and those within it, keep whichever says where the thing is."""
+        layout, count = self._layout, len(weights)
+        is_free = ~layout.is_named
+        for pairs in (layout.holder_pairs, layout.finer_pairs):
+            outer, inner = pairs[:, ~layout.is_room[pairs[1]]]
+            explained = outer[chance[inner] >= _ABOUT_AS_LIKELY * chance[outer]]
+            weights[explained[(is_free & ~layout.is_room)[explained]]] = 0
+        outer, inner = layout.finer_pairs
+        weights[inner[(weights[outer] > 0) & is_free[inner] & is_free[outer]]] = 0
+        for at in np.flatnonzero(layout.is_room).tolist():
+            site = layout.sites[at]
+            is_inside = layout.inside(site.concept, self._room_at)
+            if is_own_place(site.concept):
+                is_inside |= layout.inside(site.kind, self._room_at) & is_free
+            is_inside &= np.arange(count) != at
+            has_furniture = (is_inside & layout.is_named).any()
+            is_whole = (
+                chance[at] >= LIKELY and weights @ is_inside < _HELD_BY_FURNITURE * weights[at]
+            )
+            if is_whole or (is_own_place(site.concept) and not has_furniture):
+                weights[is_inside & is_free] = 0
+            elif is_inside.any() or is_free[at]:
+                weights[at] = 0
+        return weights
+
+    def _ruled(self, weights: np.ndarray) -> np.ndarray:
+        """Rules move a place's weight to what they say, and discount the sightings they deny."""
+        situation = self._situation
+        places = [Attribute(AT_LOCATION, place) for place in situation.model.told_places]
+        before, after = (
+            ask_each(s.model, [self._candidate], lambda d: [*map(d.formula, places)])[0].tolist()
+            for s in (situation.without_rules, situation)
+        )
+        self._weights = weights
+        for place, was, now in zip(places, before, after, strict=True):
+            if place not in situation.model.rulebook.subjects or (now and abs(now - was) < 0.01):
+                continue
+            is_inside = self._layout.inside(place.concept, self._room_at)
+            held, ruled = weights @ is_inside, now**_SHARPNESS
+            if now > was:
+                weights = weights + max(ruled - held, 0) * self._spread(place.concept)
+            else:
+                weights = np.where(is_inside, weights * min(ruled / (held or 1), 1), weights)
+                self._allowed[is_inside] *= now and now / was
+            if now == 1 and (self._certain & is_inside).any():
+                self._certain &= is_inside
+            if abs(now - was) >= LIKELY:
+                self._bases[is_inside] = Basis.STATED
+        return weights * (self._allowed > 0)
+
+    def _with_sightings(self, prior: np.ndarray) -> np.ndarray:
+        """Each sighting counts as one search that ended there, beside a few that went as usual."""
+        counts, total = EQUIVALENT_SAMPLE_SIZE * prior, EQUIVALENT_SAMPLE_SIZE
+        for place, (found, looks) in self._sightings().items():
+            spread = self._spread(place)
+            counts, total = counts + found * spread * self._allowed, total + found
+            total -= found * (spread @ (1 - self._allowed))
+            self._bases[spread > 0] = Basis.OBSERVED
+            if looks > found:
+                is_inside = self._layout.inside(place, self._room_at)
+                trust = (1 - trust_in(looks)) / (1 - trust_in(found))
+                lost = counts * is_inside * (1 - trust**_SHARPNESS)
+                counts, total = counts - lost, total - lost.sum()
+        return counts / total
+
+    def _sightings(self) -> Mapping[str, Tally]:
+        model, (kind, facts, own) = self._situation.model, self._candidate
+        if own is not None:
+            facts = tuple(map(fact_of, model.experience.objects[own].described.traits))
+        found: dict[str, Tally] = {}
+        applies: dict[object, bool] = {}
+        for (relation, place), by_kind in model.experience.tallies.items():
+            for seen, tally in by_kind.items() if relation == AT_LOCATION else ():
+                if seen not in applies:
+                    is_such = all(fact_of(trait) in facts for trait in seen.traits)
+                    applies[seen] = is_such and model.kinds.is_under(kind, seen.thing)
+                if applies[seen]:
+                    true, total = found.get(place, Tally())
+                    found[place] = Tally(true + tally.true, total + tally.total)
+        return found
+
+    def _followed(self, seen: Whereabouts, bases: np.ndarray) -> np.ndarray:
+        """The same mixture as `Definitions` makes of a named object's sightings."""
+        habit, shares = habits_of(seen)
+        unmoved = chance_unmoved(seen.time) if seen.place is not None else 0.0
+        parts = {place: (1 - unmoved) * habit * share for place, share in shares.items()}
+        if seen.place is not None:
+            parts[seen.place] = parts.get(seen.place, 0.0) + unmoved
+        own = np.zeros(len(bases))
+        for place, part in parts.items():
+            own += part * self._spread(place)
+        bases[own > 0] = Basis.OBSERVED
+        chances = own * self._allowed + (1 - sum(parts.values())) * self._of_kind
+        kept = np.ones(len(bases))
+        for place, time in seen.missed.items():
+            kept[self._layout.inside(place, self._room_at)] *= 1 - chance_unmoved(time)
+        return chances * kept / (1 - own @ (1 - self._allowed) - chances @ (1 - kept))
+
+    def _spread(self, place: str) -> np.ndarray:
+        """Where a thing is if it is at a place: there, or in a room at what the map has in it."""
+        layout = self._layout
+        is_inside = layout.inside(place, self._room_at)
+        at = layout.site_of.get(place)
+        if at is not None:
+            is_furnished = self._is_mapped and layout.is_room[at]
+            is_itself = np.arange(len(is_inside)) == at
+            if not (is_furnished and self._weights @ is_inside > 0):
+                return is_itself.astype(float)
+        spread = np.where(is_inside, self._weights, 0)
+        spread = spread if spread.any() else is_inside * self._allowed
+        return spread / (spread.sum() or 1)
+
+
+def _mix(least: float, chance: np.ndarray) -> np.ndarray:
+    return least + (1 - least) * chance
