@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...knowledge import HAS_PROPERTY, IS_A, Pack, catalogued_thing, plain_name, trait_named
-from ...knowledge.catalogue import CatalogueError, HarmRule
+from ...knowledge.catalogue import Catalogue, CatalogueError, HarmRule
 from ..model import variables as sorts
 from ..model.definitions import Definitions, chance
 from ..model.facts import Fact, fact_of
@@ -12,6 +12,7 @@ from ..model.logic import Formula, Variable, all_of, any_of, negation, restricte
 from ..model.rulebook import atom_of, skeleton_of
 from ..template import Atom, ParseError, atoms_of, parse_formula
 from .jobs import Job
+from .purposes import exposures_of
 
 _MADE_FOR, _EXPECTED = "made for", "expected"
 _OF_THE_ROW = {
@@ -35,40 +36,45 @@ class Harm(NamedTuple):
 
 
 def harms_of(job: Job, definitions: Definitions, pack: Pack) -> list[Harm]:
-    is_made_for = made_for(job, pack)
     found = []
     for rule in pack.catalogue.harms.values():
         if all(not job.exposures.isdisjoint(options) for options in rule.exposures):
             skeleton = skeleton_of_harm(rule, pack)
             of_job = {
-                variable: is_made_for
-                if variable.sort == _MADE_FOR
-                else variable.subject in job.expected
-                for variable in variables_of(skeleton)
-                if variable.sort in (_MADE_FOR, _EXPECTED)
+                v: _made_for(job, rule, pack) if v.sort == _MADE_FOR else v.subject in job.expected
+                for v in variables_of(skeleton)
+                if v.sort in (_MADE_FOR, _EXPECTED)
             }
             if (skeleton := restricted(skeleton, of_job)) is not False:
-                found.append(
-                    Harm(definitions.filled_in(skeleton), rule.chance, rule.reason, rule.confirm)
-                )
+                condition = definitions.filled_in(skeleton)
+                found.append(Harm(condition, rule.chance, rule.reason, rule.confirm))
     for fact, words in job.required:
         is_broken = negation(definitions.all_hold([fact]))
         found.append(Harm(is_broken, 1.0, f"{words} must be left out", f"it has no {words}"))
     return found
 
 
-def made_for(job: Job, pack: Pack) -> Formula:
-    """That the object's row lists the job, or that it is another of the missing thing.
+def _made_for(job: Job, rule: HarmRule, pack: Pack) -> Formula:
+    """That the object's row lists the job, or that it is another of the missing thing."""
+    uses, catalogue = job.sure_uses, pack.catalogue
+    if job.missing is not None and "critical" in job.exposures:
+        # A broad use is too little: eye drops and ear drops both treat.
+        uses = frozenset(use for use in uses if catalogue.uses[use].role != "broad")
+    is_same = Variable(sorts.EXACTLY, job.missing) if job.is_own_use else False
+    # A fork is made for gripping food, but not in a toaster: some use of it must have each danger.
+    unusual = [
+        options for options in rule.exposures if job.exposures.intersection(options) <= job.unusual
+    ]
+    meets = [Variable(sorts.LISTS, _uses_with(options, catalogue)) for options in unusual]
+    return any_of([all_of([Variable(sorts.LISTS, uses), *meets]), is_same])
 
-    Beside a missing thing, a broad use is too little: eye drops and ear drops both treat.
-    """
-    uses, missing = job.sure_uses, job.missing
-    if missing is None:
-        return Variable(sorts.LISTS, uses)
-    if "critical" in job.exposures:
-        uses = frozenset(use for use in uses if pack.catalogue.uses[use].role != "broad")
-    is_same = Variable(sorts.EXACTLY, missing) if job.is_own_use else False
-    return any_of([Variable(sorts.LISTS, uses), is_same])
+
+@lru_cache(maxsize=256)
+def _uses_with(exposures: tuple[str, ...], catalogue: Catalogue) -> frozenset[str]:
+    narrow = (use.name for use in catalogue.uses.values() if use.role != "broad")
+    return frozenset(
+        use for use in narrow if not exposures_of(use, catalogue).isdisjoint(exposures)
+    )
 
 
 @lru_cache(maxsize=2048)

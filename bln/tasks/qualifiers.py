@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...knowledge import HAS_PROPERTY, Pack, catalogued_thing, uninflected_words
+from ...knowledge import HAS_PROPERTY, Pack, catalogued_thing, plain_name, uninflected_words
 from ..model.facts import LIKELY, Attribute, Fact
 from .phrasings import FUNCTION_WORDS
 
@@ -37,43 +37,55 @@ class Span(NamedTuple):
 
 
 class Qualifiers(NamedTuple):
-    """`exposures` has where each was said. `accounted` has the positions of the words understood.
+    """A purpose's `words` in their base forms, and what they say beside the use."""
 
-    `things` has the catalogued things that are named, and `required` what must hold of a candidate.
-    """
-
+    words: list[str]
+    typed: list[str]
     exposures: list[tuple[str, Span]]
     required: list[tuple[Fact, str]]
-    things: list[tuple[str, Span]]
+    """What must hold of a candidate, each with the words for what is to be left out."""
     accounted: set[int]
+    """The positions of the words that are understood."""
     of_diet: set[int]
 
+    def left_over(self, covered: set[int]) -> list[str]:
+        known = self.accounted | self.of_diet | covered
+        words = enumerate(zip(self.words, self.typed, strict=True))
+        return [
+            typed for at, (word, typed) in words if at not in known and word not in FUNCTION_WORDS
+        ]
 
-def qualifiers_in(words: Sequence[str], pack: Pack) -> Qualifiers:
-    catalogue = pack.catalogue
-    found = Qualifiers([], [], [], set(), set())
+
+def qualifiers_in(purpose: str | None, pack: Pack) -> Qualifiers:
+    typed = (
+        [] if purpose is None else [word.removesuffix("'s") for word in plain_name(purpose).split()]
+    )
+    words = [next(iter(uninflected_words(word, pack)), word) for word in typed]
+    found = Qualifiers(words, typed, [], [], set(), set())
     for fact, text, span in _exclusions(words, pack):
         found.required.append((fact, text))
         found.of_diet.update(range(*span))
-    triggers = _triggers(pack)
+    things, triggers = pack.catalogue.things, _triggers(pack)
+    in_names: set[int] = set()
     for span in _spans(len(words)):
         phrase, positions = " ".join(words[span.start : span.end]), set(range(*span))
         if positions & found.of_diet or phrase in FUNCTION_WORDS:
             continue
-        if exposures := triggers.get(phrase):
-            found.exposures.extend((exposure, span) for exposure in exposures)
+        # But for the verb, a word is taken as it was typed: burning oil is no burn.
+        spelt = phrase if span == (0, 1) else " ".join(typed[span.start : span.end])
+        exposures = [*triggers.get(_singular(spelt), ())]
+        thing = things.find(spelt) or (things.find(phrase) if spelt.endswith("s") else None)
+        if thing and span != (0, 1) and not positions <= in_names:
+            in_names |= positions
+            exposures += [name for name, share in things[thing].exposes.items() if share > LIKELY]
+        found.exposures.extend((exposure, span) for exposure in exposures)
+        if exposures or positions <= in_names:
             found.accounted.update(positions)
-        is_part = any(
-            other.start <= span.start and span.end <= other.end for _, other in found.things
-        )
-        # The first word is the verb, unless it is all that there is.
-        if not is_part and span != (0, 1) and (thing := catalogue.things.find(phrase)):
-            found.things.append((thing, span))
-            exposes = catalogue.things[thing].exposes
-            found.exposures.extend((name, span) for name, p in exposes.items() if p > LIKELY)
-            found.accounted.update(positions)
-    found.accounted.update(found.of_diet)
     return found
+
+
+def _singular(phrase: str) -> str:
+    return phrase.removesuffix("s")
 
 
 def _spans(length: int) -> Iterator[Span]:
@@ -134,5 +146,5 @@ def _triggers(pack: Pack) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for exposure in pack.catalogue.exposures.values():
         for phrase in exposure.words:
-            found.setdefault(" ".join(uninflected_words(phrase, pack)), []).append(exposure.name)
+            found.setdefault(_singular(plain_name(phrase)), []).append(exposure.name)
     return found

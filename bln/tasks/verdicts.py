@@ -46,6 +46,8 @@ def check(situation: Situation, name: str, purpose: str) -> Verdict:
     ]
     if hazards and not is_listed:
         doubts += (f"these do not matter here: {', '.join(hazards)}",)
+    if not is_listed and not job.is_understood and not doubts:
+        doubts += ("it is safe for this purpose, which is not well understood",)
     if doubts or probability >= 2 * NOTABLE:
         return Verdict(
             CONFIRM, probability, (*reasons, *(f"confirm that {d}" for d in doubts)), doubts
@@ -88,5 +90,5 @@ def _assessed(
     situation.knowledge.check_at_hand(checked(purpose, str, "a purpose as text"))
     situation = situation.with_catalogue
     candidate = as_known_food(candidate_named(situation, name), situation.knowledge.pack)
-    job = job_of(situation.knowledge, None, purpose)
+    job = job_of(situation.knowledge, candidate.kind, purpose, is_missing=False)
     return situation, job, candidate, assess(situation, job, purpose, [candidate])[0]
