@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..common.arguments import checked
 from ..common.errors import InputError
-from ..common.files import PathLike, exclusive_access
+from ..common.files import PathLike
 from ..knowledge import (
     AT_LOCATION,
     IS_A,
@@ -18,7 +18,7 @@ from ..knowledge import (
 )
 from .io import network_file
 from .io.detections import detections_from
-from .io.maps import read_map
+from .io.maps import position_in, read_map
 from .model.knowledge import Knowledge
 from .query.explanations import explain
 from .query.inquiry import Inquiry
@@ -32,9 +32,10 @@ from .tasks.scenes import Scene
 from .tasks.search import Place
 from .tasks.substitution import Offers
 from .tasks.verdicts import Verdict
-from .updates import ids, preferences, seeds
+from .updates import ids, preferences, retractions, seeds
 from .updates import rules as rule_updates
 from .updates.observations import Observation, observed
+from .updates.stamps import Time
 
 if TYPE_CHECKING:
     from .probcog import Exported
@@ -93,6 +94,7 @@ class Network:
             "places": list(self.places),
             "objects": list(self.objects),
             "rules": self.rules,
+            "preferences": {p.name: p.place_name for p in self.situation.experience.preferences},
         }
 
     def links(self) -> list[Link]:
@@ -181,12 +183,28 @@ class Network:
         """What a detector sees, as `{"id": ..., "hypotheses": [(label, score), ...]}` each."""
         return Scene(self.situation, detections_from(detections, classes))
 
-    def observe(self, facts: str, track: str | int | None = None) -> "Network":
-        """Count one real observation. Those that repeat a fact under one `track` count once."""
-        return self.observe_all([Observation(facts, track)])
+    def observe(
+        self, facts: str, track: str | int | None = None, time: Time | None = None
+    ) -> "Network":
+        """Count one real observation. What a `track` soon repeats of one thing counts once.
+
+        `time` is ISO 8601 text, a datetime or seconds since 1970. It is now by default.
+        """
+        return self.observe_all([Observation(facts, track, None, time)])
 
     def observe_all(self, observations: Iterable[Observation]) -> "Network":
         return Network(observed(self.situation, observations))
+
+    def forget(
+        self, *, track: str | int | None = None, name: str | None = None, last: int | None = None
+    ) -> "Network":
+        """Take back one of these, as if it had never been told.
+
+        - `track`: every observation under that id
+        - `name`: a named object or place with what was seen of it, or a thing's preferences
+        - `last`: that many of the observations and preferences that were told last
+        """
+        return Network(retractions.forget(self.situation, track, name, last))
 
     def with_seeds(self, words: Iterable[str]) -> "Network":
         return Network(seeds.with_seeds(self.situation, words))
@@ -194,9 +212,20 @@ class Network:
     def without_seeds(self, words: Iterable[str]) -> "Network":
         return Network(seeds.without_seeds(self.situation, words))
 
-    def with_place(self, name: str, kind: str, within: str | None = None) -> "Network":
-        """Name a real place: `with_place("cabinet_1", "cabinet", within="kitchen")`."""
-        return Network(ids.with_place(self.situation, name, kind, within))
+    def with_place(
+        self,
+        name: str,
+        kind: str,
+        within: str | None = None,
+        position: Iterable[float] | None = None,
+    ) -> "Network":
+        """Name a real place, or move one: `with_place("box_1", "box", within="garage")`."""
+        point = position_in({"position": position}, str(name))
+        return Network(ids.with_place(self.situation, name, kind, within, point))
+
+    def with_place_renamed(self, name: str, new_name: str) -> "Network":
+        """Give a named place another id, keeping what was seen, preferred and ruled of it."""
+        return Network(ids.with_place_renamed(self.situation, name, new_name))
 
     def with_map(self, places: PathLike | Iterable[Mapping[str, Any]]) -> "Network":
         """Name a home's places, from a file or a list of {"id", "kind", "within", "position"}."""
@@ -279,7 +308,7 @@ def build_from_things(
 
 def load(path: PathLike, pack: PathLike | Pack | None = None) -> Network:
     """Open a saved network. Without its pack, it answers for its own nodes only."""
-    return Network(network_file.read(path, pack))
+    return Network(network_file.NetworkFile(path, pack).read())
 
 
 def update(
@@ -287,7 +316,9 @@ def update(
 ) -> Network:
     """Load, change and save a file, while other processes that update it wait their turn."""
     checked(change, Callable, "a function from a network to a network")
-    with exclusive_access(path):
-        network = checked(change(load(path, pack)), Network, "the function to return a network")
-        network.save(path)
-    return network
+
+    def changed(situation: Situation) -> Situation:
+        network = change(Network(situation))
+        return checked(network, Network, "the function to return a network").situation
+
+    return Network(network_file.last_updated(path, pack).update(changed))

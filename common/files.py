@@ -1,10 +1,11 @@
 """Reading users' text files, and writing files so that a crash leaves the old one whole."""
 
 import os
-import shutil
+import stat
+import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,8 @@ from .errors import FileError, InputError
 from .limits import MAX_TEXT_FILE_BYTES, check_limit
 
 PathLike = str | os.PathLike[str]
+
+_held_locks: set[tuple[int, int, Path]] = set()
 
 
 def as_path(path: PathLike) -> Path:
@@ -47,16 +50,18 @@ def check_regular_file(path: PathLike) -> None:
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    """Yield a stream whose bytes replace `path` all at once, or not at all."""
+    """Yield a stream whose bytes replace `path` all at once, or not at all. Its owner stays."""
     check_regular_file(path)
     target = Path(os.path.realpath(as_path(path)))
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
         with open(draft, "xb") as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(0o600)
             yield stream
             stream.flush()
+            if target.exists():
+                _copy_access(status := target.stat(), stream.fileno(), stat.S_IMODE(status.st_mode))
             os.fsync(stream.fileno())
         os.replace(draft, target)
         if os.name == "posix":  # The new name must outlast a power cut too.
@@ -78,10 +83,41 @@ def exclusive_access(path: PathLike) -> Iterator[None]:
     from filelock import FileLock  # Slow to import, and most commands change nothing.
 
     target = Path(os.path.realpath(as_path(path)))
-    try:
-        target.stat()
-        lock = FileLock(target.with_name(f".{target.name}.lock")).acquire()
-    except OSError as error:
-        raise FileError(f"cannot update {path}: {error.strerror}") from error
-    with lock:
+    lock_path = target.with_name(f".{target.name}.lock")
+    if (holder := (os.getpid(), threading.get_ident(), target)) in _held_locks:
         yield
+        return
+    try:
+        status = target.stat()
+        mode = status.st_mode & 0o666 | 0o600
+        _create_lock(lock_path, status, mode)
+        lock = FileLock(lock_path, mode=mode).acquire(poll_interval=0.005)
+    except OSError as error:
+        raise FileError(f"cannot update {path}: {error.strerror} ({error.filename})") from error
+    with lock:
+        _held_locks.add(holder)
+        try:
+            yield
+        finally:
+            _held_locks.remove(holder)
+
+
+def _create_lock(path: Path, like: os.stat_result, mode: int) -> None:
+    """A lock that root kept for itself would shut the file's owner out for good."""
+    if os.name == "posix":
+        lock = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, mode)
+        try:
+            if os.fstat(lock).st_nlink == 1:  # A second name could be anybody's file.
+                _copy_access(like, lock, mode)
+        finally:
+            os.close(lock)
+
+
+def _copy_access(source: os.stat_result, descriptor: int, mode: int) -> None:
+    """Give a file another's group and owner, and a mode, as far as this user may."""
+    if os.name == "posix":
+        for user, group in ((-1, source.st_gid), (source.st_uid, -1)):
+            with suppress(OSError):
+                os.fchown(descriptor, user, group)
+        with suppress(OSError):
+            os.fchmod(descriptor, mode)

@@ -12,6 +12,7 @@ from ...common.files import PathLike, read_text
 from ...common.limits import MAX_SEEDS, check_limit
 from ...common.tables import Row, find_header, rows_in
 from ..tasks.scenes import Detection
+from ..updates.stamps import is_no_track
 from .classes import Classes, class_names, renamed
 from .documents import Unquoted, document_in, is_document, number_in, number_of
 
@@ -19,8 +20,6 @@ _COLUMNS = ("id", "label", "score")
 # A name comes before a number, since it does not depend on how the classes are counted.
 _LABEL_FIELDS = ("label", "class_name", "name", "class_id", "category_id", "class")
 _TRACK_FIELDS = ("track", "track_id", "tracking_id")
-# What programs write for an object that is not tracked.
-_NO_TRACK = ("", "-", "-1", "na", "n/a", "#n/a", "nan", "none", "null")
 _MESSAGE_END = re.compile(r"^---[ \t]*$", re.MULTILINE)
 
 
@@ -150,14 +149,14 @@ def _is_ros_layout(item: Any) -> bool:
 def _ros_id(item: Any) -> str | int | None:
     """In ROS messages, `id` stays the same from one message to the next: it is the track."""
     value = _field(item, "id") if _is_ros_layout(item) else None
-    is_track = isinstance(value, str | Integral) and str(value).lower() not in _NO_TRACK
+    is_track = isinstance(value, str | Integral) and not is_no_track(value)
     return _text_or_int(value) if is_track else None
 
 
 def _track(value: Any, number: int) -> str | int | None:
     if not isinstance(value, str) and (whole := number_of(value)) is not None and whole % 1 == 0:
         value = int(value)
-    if str(value).strip().lower() in _NO_TRACK:
+    if is_no_track(value):
         return None
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise InputError(f"the track of detection {number} must be text or a whole number")

@@ -1,7 +1,9 @@
 """Observation logs, as users and their programs write them."""
 
 import json
+import logging
 import re
+from contextlib import suppress
 from typing import Any
 
 from ...common.errors import FileError, InputError
@@ -21,13 +23,16 @@ from ..query.names import relation_of
 from ..query.questions import literal_of
 from ..template import Literal
 from ..updates.observations import Observation
+from ..updates.stamps import seconds_of, track_of
+
+_log = logging.getLogger(__name__)
 
 _SIGHTING_COLUMNS = ("object", "relation", "concept")
 _TRACK_COLUMNS = ("track", "track id", "tracking id")
+_TIME_COLUMNS = ("time", "timestamp", "time stamp")
+_STAMP_COLUMNS = (*_TRACK_COLUMNS, *_TIME_COLUMNS)
 _COUNT_COLUMNS = ("count", "times", "quantity")
 _TRACKED = re.compile(r"(.*\))\s*@\s*([^()\s]+)")
-# What programs write in an empty cell. As a track, it would merge all such sightings into one.
-_NO_TRACK = ("", "-", "-1", "na", "n/a", "#n/a", "nan", "none", "null")
 
 
 def read_observations(path: PathLike) -> list[Observation]:
@@ -38,13 +43,13 @@ def read_observations(path: PathLike) -> list[Observation]:
         entries = enumerate(_json(text, str(path)), start=1)
         return [_entry(entry, f"{path}, entry {number}") for number, entry in entries]
     if find_header(text, _SIGHTING_COLUMNS):
-        rows = rows_in(text, path, _SIGHTING_COLUMNS, optional=("value", *_TRACK_COLUMNS))
+        rows = rows_in(text, path, _SIGHTING_COLUMNS, optional=("value", *_STAMP_COLUMNS))
         _check_unread_columns(rows, "value", path)
-        return [_sighting(row) for row in rows]
+        return [_sighting(row) for row in _with_readable_times(rows, path)]
     if find_header(text, ["facts"]):
-        rows = rows_in(text, path, ["facts"], optional=_TRACK_COLUMNS)
+        rows = rows_in(text, path, ["facts"], optional=_STAMP_COLUMNS)
         _check_unread_columns(rows, None, path)
-        return [_entry(cells, where) for where, cells in rows]
+        return [_entry(cells, where) for where, cells in _with_readable_times(rows, path)]
     lines = [
         (f"{path}, line {number}", line)
         for number, line in enumerate(map(str.strip, text.split("\n")), start=1)
@@ -68,13 +73,33 @@ def _check_unread_columns(rows: list[Row], value: str | None, path: PathLike) ->
                 f"{path} has the column {name}, but each row counts once: repeat the rows, or "
                 "remove the column"
             )
-        is_read = value in names or name in ("", *_TRACK_COLUMNS)
+        is_read = value in names or name in ("", *_STAMP_COLUMNS)
         if not is_read and all(map(is_truth, cells)) and not all(truth_of(c, name) for c in cells):
             remedy = f"name it {value}" if value else "write ! before each false fact"
             raise FileError(
                 f"{path} has yes and no in the column {name}: if they say whether the fact held, "
                 f"{remedy}, and otherwise remove it"
             )
+
+
+def _with_readable_times(rows: list[Row], path: PathLike) -> list[Row]:
+    """A column of which no cell is a time, such as 09:30 or a frame's name, is passed over."""
+    for name in (name for name in _TIME_COLUMNS if rows and name in rows[0].cells):
+        cells = [row.cells[name] for row in rows if row.cells[name]]
+        if cells and not any(map(_is_time, cells)):
+            _log.warning(
+                "Warning: the column %s of %s is not read, since %r is no time such as "
+                "2027-01-04T09:30:00Z. Its rows count as seen now.",
+                *(name, path, cells[0]),
+            )
+            rows = [Row(where, {**cells, name: ""}) for where, cells in rows]
+    return rows
+
+
+def _is_time(cell: str) -> bool:
+    with suppress(InputError):
+        return seconds_of(cell) >= 0
+    return False
 
 
 def _logged(line: str, where: str) -> Observation:
@@ -89,14 +114,20 @@ def _entry(entry: Any, where: str) -> Observation:
     fields = {column_name(key): entry[key] for key in entry} if isinstance(entry, dict) else {}
     if not isinstance(fields.get("facts"), str):
         raise FileError(f'{where}: expected an object with text under "facts"')
-    if fields.get("value") is False:
+    if is_truth(value := str(fields.get("value", True))) and not truth_of(value, where):
         raise FileError(f'{where}: write ! before each false fact, in place of "value": false')
-    track = next((fields[name] for name in _TRACK_COLUMNS if name in fields), None)
-    if isinstance(track, bool | list | dict):
-        raise FileError(f"{where}: the track must be text or a number")
-    # A column of whole numbers that has gaps is often saved as 17.0. But 017 is not 17.
-    track = re.sub(r"^(-?\d+)[.,]0$", r"\1", str(track).strip())
-    return Observation(fields["facts"], None if track.lower() in _NO_TRACK else track, where)
+    for name in _COUNT_COLUMNS:
+        if fields.get(name) not in (None, "", 1, "1"):
+            raise FileError(f'{where} has "{name}", but each entry counts once: repeat the entry')
+    track, time = (
+        next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
+        for names in (_TRACK_COLUMNS, _TIME_COLUMNS)
+    )
+    try:
+        seconds = None if time is None else seconds_of(time)
+        return Observation(fields["facts"], track_of(track), where, seconds)
+    except InputError as error:
+        raise FileError(f"{where}: {error}") from error
 
 
 def _sighting(row: Row) -> Observation:
@@ -108,7 +139,7 @@ def _sighting(row: Row) -> Observation:
         facts = [literal_of(IS_A, "x", cells["object"]), Literal(fact.atom, str(value))]
     except InputError as error:
         raise FileError(f"{where}: {error}") from error
-    return _entry({**cells, "facts": ", ".join(map(str, facts))}, where)
+    return _entry({**cells, "value": True, "facts": ", ".join(map(str, facts))}, where)
 
 
 def _check_filled(row: Row, columns: tuple[str, ...]) -> None:

@@ -7,12 +7,13 @@ from difflib import get_close_matches
 from itertools import islice
 from numbers import Integral
 from reprlib import repr as brief
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...common.errors import FileError, InputError
 from ...common.files import PathLike, read_text
 from ...common.limits import MAX_NAME_CHARACTERS, MAX_SEEDS, check_limit
 from ...common.tables import column_name, find_header, rows_in
+from ..updates.ids import MapEntry
 from .documents import YamlMapping, document_in, is_document, number_in, number_of
 
 _AXES = ("x", "y", "z")
@@ -25,16 +26,6 @@ _SYNONYMS = {
 }
 _SECTIONS = ("places", "map", "locations", "rooms", "furniture", "containers")
 _SHAPE = 'a list of places, each with "id" and optionally "kind", "within" and "position"'
-
-
-class MapEntry(NamedTuple):
-    """One place. `kind` is "" if it was not given. `where` is its line or item, for messages."""
-
-    id: str
-    kind: str
-    within: str | None
-    position: tuple[float, ...] | None
-    where: str
 
 
 def read_map(source: PathLike | Iterable[Mapping[str, Any]] | Mapping[str, Any]) -> list[MapEntry]:
@@ -104,7 +95,7 @@ def _entry(record: Any, where: str) -> MapEntry:
     name, kind, within = (_text(fields, key, where) for key in ("id", "kind", "within"))
     if not name:
         raise InputError(f"{where}: the id is missing")
-    return MapEntry(name, kind, within or None, _position(fields, where), where)
+    return MapEntry(name, kind, within or None, position_in(fields, where), where)
 
 
 def _fields(record: Mapping[Any, Any], where: str) -> dict[str, Any]:
@@ -134,7 +125,7 @@ def _text(fields: Mapping[str, Any], key: str, where: str) -> str:
     return str(value).strip()
 
 
-def _position(fields: Mapping[str, Any], where: str) -> tuple[float, ...] | None:
+def position_in(fields: Mapping[str, Any], where: str) -> tuple[float, ...] | None:
     axes = {axis: fields[axis] for axis in _AXES if axis in fields}
     if axes and "position" in fields:
         raise InputError(f"{where}: give either a position or x and y, not both")

@@ -5,9 +5,12 @@ Its things and concepts are read again, so that it answers from today's knowledg
 
 import json
 import math
+import time
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -38,11 +41,14 @@ from ..model.facts import (
     is_own_place,
     meaning_of,
 )
+from ..model.history import History
 from ..model.knowledge import Knowledge
 from ..model.rules import Rule
+from ..model.sightings import Record, Sighting
 from ..model.structure import Holder, Structure
 from ..query.names import thing_named
 from ..structure.situation import Setting, Situation
+from ..updates.stamps import track_of
 from .packs import find_pack
 
 FORMAT = "situated-network"
@@ -73,6 +79,7 @@ class _Reader:
     def __init__(self, document: Any, knowledge: Knowledge) -> None:
         self._document = document
         self._knowledge = knowledge
+        self._around = {ID_MARK + id: (kind, within) for id, kind, within in document["places"]}
         self._things = [
             knowledge.today(
                 Described(
@@ -147,20 +154,53 @@ class _Reader:
             )
         )
         _require(all(objects.keys() >= set(rule.objects) for rule in rules))
-        tracks = frozenset(
-            (_text(track), fact[0], fact[1] == _truth(value))
-            for track, relation, concept, value in document["tracks"]
-            for fact in [self._fact(relation, concept)]
+        records = self._records(tallies)
+        history = History(last_id=len(records), recent=records)
+        return Experience(places, objects, rules=rules).with_history(history)
+
+    def _records(self, tallies: dict[Attribute, dict[Described, Tally]]) -> tuple[Record, ...]:
+        """The file has no times, so its tracks are taken to have been seen just now.
+
+        Nor has it their kinds, which can be told only where one kind alone was seen with the fact.
+        """
+        untracked: dict[tuple[Attribute, bool], dict[Described, int]] = {}
+        for attribute, by_kind in tallies.items():
+            for described, (true, total) in by_kind.items():
+                for value, weight in ((True, true), (False, total - true)):
+                    if weight:
+                        untracked.setdefault((attribute, value), {})[described] = weight
+        found: list[tuple[Sighting, str | None, int]] = []
+        for track, fact in self._tracks():
+            kinds = untracked.get(fact, {})
+            kind = next(iter(kinds)) if len(kinds) == 1 and any(kinds.values()) else None
+            if kind is not None:
+                kinds[kind] -= 1
+            found.append((Sighting(kind, None, *fact), track, int(kind is not None)))
+        for fact, kinds in untracked.items():
+            found += [(Sighting(kind, None, *fact), None, n) for kind, n in kinds.items() if n]
+        now = time.time()
+        return tuple(
+            Record(id, 0, sighting, track, now, weight)
+            for id, (sighting, track, weight) in enumerate(found, start=1)
         )
-        count = sum(tally.total for by_kind in tallies.values() for tally in by_kind.values())
-        return Experience(places, objects, tallies, tracks, rules, count)
+
+    def _tracks(self) -> Iterator[tuple[str | None, tuple[Attribute, bool]]]:
+        tracks, fact_of = self._document["tracks"], cache(self._fact)
+        echoes = {
+            (track, relation, outer, True)
+            for track, relation, concept, value in tracks
+            for outer in (self._around.get(concept, ()) if value else ())
+        }
+        for track, relation, concept, value in tracks:
+            if (_text(track), relation, concept, _truth(value)) not in echoes:
+                attribute, is_same = fact_of(relation, concept)
+                yield track_of(track), (attribute, is_same == value)
 
     def _tallies(self) -> dict[Attribute, dict[Described, Tally]]:
         """The file also counts a sighting in a named place at its kind and its holder."""
-        around = {ID_MARK + name: (kind, within) for name, kind, within in self._document["places"]}
         echoes: Counter[tuple[int, str, str]] = Counter()
         for at, relation, concept, true, _ in self._document["observations"]:
-            for outer in filter(None, around.get(concept, ())):
+            for outer in filter(None, self._around.get(concept, ())):
                 echoes[at, relation, outer] += true
         tallies: dict[Attribute, dict[Described, Tally]] = {}
         for at, relation, concept, true, total in self._document["observations"]:

@@ -7,78 +7,44 @@ from typing import NamedTuple
 
 from ...common.arguments import checked, tuple_of
 from ...common.errors import InputError, SituatedError
-from ...knowledge import AT_LOCATION, IS_A, Described, Thing
-from ..model.experience import OwnObject, Tally, Whereabouts
-from ..model.facts import Attribute, Fact
+from ...knowledge import IS_A, Described, Thing
+from ..model.facts import Attribute
+from ..model.sightings import Sighting
 from ..query.names import own_object, thing_named
 from ..query.questions import Claim, read_claims
 from ..structure.situation import Situation
 from ..template import parse_literals
+from .recorder import Recorder
+from .stamps import Time, seconds_of, track_of
 
 
 class Observation(NamedTuple):
-    """Facts such as "IsA(x,Mug), AtLocation(x,Garage)". Errors begin with `source`, if given."""
+    """Facts such as "IsA(x,Mug), AtLocation(x,Garage)". Errors begin with `source`, if given.
+
+    `time` is ISO 8601 text, a datetime or seconds since 1970. It is now by default.
+    """
 
     facts: str
     track: str | int | None = None
     source: str | None = None
-
-
-class Sighting(NamedTuple):
-    """One fact about one object. `own` is the case-folded id of a named object."""
-
-    described: Described
-    own: str | None
-    attribute: Attribute
-    value: bool
+    time: Time | None = None
 
 
 def observed(situation: Situation, observations: Iterable[Observation]) -> Situation:
     """Count the observations. If any is at fault, none is counted."""
-    experience = situation.experience
-    tallies, objects = dict(experience.tallies), dict(experience.objects)
-    copied: dict[Attribute, dict[Described, Tally]] = {}
-    tracks, count = set(experience.tracks), experience.observations
-    understood: dict[str, list[Sighting]] = {}
-    for facts, track, source in tuple_of(observations, Observation, "Observation"):
+    recorder, now = Recorder(situation, situation.experience.history), time.time()
+    understood: dict[tuple[str, bool], list[Sighting]] = {}
+    for facts, track, source, when in tuple_of(observations, Observation, "Observation"):
         try:
-            checked(track, str | int | None, "text or a whole number as the track")
-            checked(facts, str, "facts as text")
-            if facts not in understood:
-                understood[facts] = _sightings(situation, facts, track is not None)
+            track, seconds = track_of(track), now if when is None else seconds_of(when)
+            key = checked(facts, str, "facts as text"), track is not None
+            if key not in understood:
+                understood[key] = _sightings(situation, *key)
         except SituatedError as error:
             raise InputError(f"{source}: {error}") if source else error from None
-        for described, own, attribute, value in understood[facts]:
-            if track is not None:
-                if (str(track), attribute, value) in tracks:
-                    continue
-                tracks.add((str(track), attribute, value))
-            count += 1
-            if own is not None:
-                objects[own] = _seen(objects[own], attribute, value)
-                if attribute.relation != AT_LOCATION:
-                    continue  # One broken knife says nothing of the others.
-            if attribute not in copied:
-                tallies[attribute] = copied[attribute] = dict(tallies.get(attribute, {}))
-            true, total = copied[attribute].get(described, Tally())
-            copied[attribute][described] = Tally(true + value, total + 1)
-    experience = replace(
-        experience, tallies=tallies, objects=objects, tracks=frozenset(tracks), observations=count
-    )
+        recorder.add(understood[key], track, seconds)
+    experience = situation.experience.with_totals(recorder.totals.values(), recorder.history())
     return replace(situation, experience=experience)
-
-
-def _seen(own: OwnObject, attribute: Attribute, value: bool) -> OwnObject:
-    if attribute.relation != AT_LOCATION:
-        older = (fact for fact in own.facts if fact.subject != attribute)
-        return own._replace(facts=(Fact(attribute, value), *older))
-    before, place = own.whereabouts or Whereabouts({}, None, 0), attribute.concept
-    true, total = before.sightings.get(place, Tally())
-    sightings = {**before.sightings, place: Tally(true + value, total + 1)}
-    if value:
-        return own._replace(whereabouts=Whereabouts(sightings, place, time.time()))
-    latest = None if before.place == place else before.place
-    return own._replace(whereabouts=Whereabouts(sightings, latest, before.time))
 
 
 def _sightings(situation: Situation, facts: str, is_tracked: bool) -> list[Sighting]:
@@ -92,9 +58,9 @@ def _sightings(situation: Situation, facts: str, is_tracked: bool) -> list[Sight
         described, own = _observed_object(situation, name, about)
         said: dict[Attribute, bool] = {}
         for claim in about:
-            if (fact := _fact_taught(situation, claim, described)) is not None:
-                if said.setdefault(fact[0], fact[1]) != fact[1]:
-                    raise InputError(f"'{facts}' contradicts itself about {claim}")
+            fact = _fact_taught(situation, claim, described)
+            if fact is not None and said.setdefault(*fact) != fact[1]:
+                raise InputError(f"'{facts}' contradicts itself about {claim}")
         for attribute, value in said.items():
             outer = situation.experience.enclosing(attribute.concept) if value else []
             if any(said.get(Attribute(attribute.relation, place)) is False for place in outer):
@@ -102,7 +68,8 @@ def _sightings(situation: Situation, facts: str, is_tracked: bool) -> list[Sight
             found.append(Sighting(described, own, attribute, value))
     if not found:
         raise InputError(f"'{facts}' teaches nothing: add a place, a use or a property")
-    return found
+    # Of places that are told together, the innermost comes last, and so is where the object is.
+    return sorted(found, key=lambda s: len(situation.experience.enclosing(s.attribute.concept)))
 
 
 def _fact_taught(

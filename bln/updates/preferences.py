@@ -26,5 +26,6 @@ def with_preference(situation: Situation, thing: str, place: str) -> Situation:
         described = thing_named(situation, thing)
     with suppress(UnknownWordError, MissingPackError):
         concept = attribute_named(situation, BELONGS_AT, place).concept
-    told = (*experience.preferences_told, Preference(thing, described, place, concept))
+    preference = Preference(thing, described, place, concept, experience.history.last_id)
+    told = (*experience.preferences_told, preference)
     return replace(situation, experience=replace(experience, preferences_told=told))
