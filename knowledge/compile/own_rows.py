@@ -44,9 +44,10 @@ _SPELLINGS = {
     "mass g": "g",
     "madefor": "made for",
 }
-_NOTES = ("note", "notes", "comment", "comments")
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _NUMBERS = ("cm", "g", "density")
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SHOWN_FAULTS = 10
 
 
@@ -111,6 +112,11 @@ def _normalised(row: Row) -> Row:
                 raise CatalogueError(f"{row.where}: a cell cannot hold '|'")
             # A spreadsheet needs a quote before a cell that starts with + or -.
             cells[column] = " ".join(", ".join(cell.lower().lstrip("'").splitlines()).split())
+            if column in ("cm", "g") and _THOUSANDS.fullmatch(cell):
+                raise CatalogueError(
+                    f"{row.where}: '{cell}' is ambiguous: write no separator for thousands, "
+                    "and at most two decimals"
+                )
             if column in _NUMBERS and _DECIMAL_COMMA.fullmatch(cell):
                 cells[column] = cell.replace(",", ".")
     names = [_name(spelling, row.where) for spelling in items_of(cells["names"])]

@@ -46,7 +46,9 @@ def read_name(name: str, pack: Pack) -> Reading:
     for hint in label.hints:
         phrase = _with_hint(phrase, hint, pack)
     meanings = tuple(_described(head, phrase, pack) for head in phrase.things)
-    hints = (*phrase.before, *phrase.after, *label.hints)
+    # That it is broken or red says nothing of which sort of knife it is.
+    others = dict.fromkeys((*phrase.before, *phrase.after, *label.hints))
+    hints = tuple(word for word in others if pack.catalogue.property_named(word) is None)
     return Reading(" ".join(label.words), phrase.things[0].name, hints, meanings)
 
 
@@ -96,7 +98,10 @@ def _spelt_out(label: Label, pack: Pack) -> Words:
             found.append(word)
         elif meant := slips_of(word, words[:at], words[at + 1 :], pack):
             raise _unknown(word, words, meant)
-        elif parts := words_within(word, pack):
+        elif (parts := words_within(word, pack)) and (
+            # Before the head it may be a brand, such as Samsung, unless we know all its parts.
+            at == len(words) - 1 or pack.catalogue.words.issuperset(parts)
+        ):
             found += parts
         # Some simulators put a model's code between the name and the number: `cabinet_bamfsz_0`.
         elif not (label.is_numbered and 0 < at == len(words) - 1):

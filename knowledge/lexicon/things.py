@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..catalogue import Need
+from ..catalogue import Need, key_of
 from ..pack.pack import Pack
 from ..pack.spelling import plain
 from ..pack.wordnet import Synset, WordNet
@@ -80,6 +80,8 @@ def all_things(pack: Pack) -> tuple[Thing, ...]:
 def thing_called(name: str, row_name: str, pack: Pack) -> Thing:
     """A row under one of its names, and with that name's own sense if it has a close one."""
     thing = catalogued_thing(row_name, pack)
+    if name != row_name and name not in (names := pack.catalogue.things.lines[row_name].names):
+        name = next((plain(own) for own in names if key_of(own) == key_of(name)), name)
     is_its_word = name in pack.wordnet.synonyms(thing.synset)
     close = () if is_its_word else close_senses(name, row_name, pack)
     sense = pack.wordnet.name(close[0]) if close else thing.sense

@@ -106,7 +106,10 @@ def words_within(joined: str, pack: Pack) -> list[str]:
             if is_word(rest[:cut]):
                 yield from ([rest[:cut], *others] for others in partings(rest[cut:], count - 1))
 
-    found = list(partings(joined, 2)) or list(partings(joined, 3))
+    # Any long word falls into three short ones by chance, so two of them must make a name.
+    find = pack.catalogue.things.find
+    triples = (p for p in partings(joined, 3) if find(p[0] + p[1]) or find(p[1] + p[2]))
+    found = list(partings(joined, 2)) or list(triples)
     return max(found, key=lambda parts: sum(p in pack.catalogue.words for p in parts), default=[])
 
 

@@ -65,6 +65,7 @@ def test_rows_are_kept_by_a_pack_that_builds_on_them(write, tmp_path):
         (THINGS + "\nzap key,wrnch,,\n", "things.csv, line 4: 'wrnch' is not a declared thing"),
         (THINGS + "zorb key,wrench,,\n", "things.csv, line 3: 'zorb key' also names"),
         (THINGS + "zap key,wrench,heavy,\n", "things.csv, line 3: 'heavy' is not a positive"),
+        (THINGS + "zap key,wrench,1.250,\n", "things.csv, line 3: '1.250' is ambiguous"),
         (THINGS + ",wrench,,\n", "things.csv, line 3: a row must begin with a name"),
         (THINGS + '"zap key, knife",wrench,,\n', "things.csv, line 3: 'knife' already names"),
         ("names,kind,sense\nzap key,wrench,zap.n.09\n", "line 2: WordNet has no sense"),
