@@ -45,7 +45,7 @@ def read_name(name: str, pack: Pack) -> Reading:
     phrase = _pinned(label, pack) or _phrase(_spelt_out(label, pack), name, pack)
     for hint in label.hints:
         phrase = _with_hint(phrase, hint, pack)
-    meanings = tuple(_described(head, phrase, pack) for head in phrase.things)
+    meanings = _without_needless_guesses([_described(t, phrase, pack) for t in phrase.things], pack)
     # That it is broken or red says nothing of which sort of knife it is.
     others = dict.fromkeys((*phrase.before, *phrase.after, *label.hints))
     hints = tuple(word for word in others if pack.catalogue.property_named(word) is None)
@@ -61,6 +61,23 @@ def _described(head: Thing, phrase: Phrase, pack: Pack) -> Described:
         words = [*(word for word in phrase.before if word in kept), head.name, *phrase.after]
         head = replace(head, modifiers=(*kept, *head.modifiers), name=" ".join(words))
     return Described(head, (*traits, *own_traits), (*phrase.ignored, *ignored))
+
+
+def _without_needless_guesses(meanings: list[Described], pack: Pack) -> tuple[Described, ...]:
+    """A Pyrex dish is no meal, and a Logitech mouse no animal. A pili nut may well be a food."""
+    category = pack.wordnet.category
+    made = [
+        meaning
+        for meaning in meanings
+        if not meaning.thing.modifiers and category(meaning.thing.synset) == "noun.artifact"
+    ]
+    has_material = any(t.term in pack.catalogue.materials for own in made for t in own.traits)
+    return tuple(
+        meaning
+        for meaning in meanings
+        if not (made and meaning.thing.modifiers)
+        or not (has_material or category(meaning.thing.synset) == "noun.animal")
+    )
 
 
 def _as_compound(thing: Thing, pack: Pack) -> Described:

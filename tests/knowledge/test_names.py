@@ -113,6 +113,8 @@ def test_what_a_thing_is_for_is_no_trait(name):
     ("name", "head", "ignored"),
     [
         ("Lenovo laptop", "laptop", "lenovo"),
+        ("Logitech mouse", "computer mouse", "logitech"),
+        ("Panasonic microwave", "microwave", "panasonic"),
         ("Bic pen", "pen", "bic"),
         ("Heinz ketchup", "ketchup", "heinz"),
         ("Anna's mug", "mug", "anna's"),
