@@ -143,7 +143,9 @@ def kill_row(path: Path, kills: int) -> list[object]:
             elapsed += seconds
             acknowledged.update(track for observer in observers for track in observer.result())
             latencies += [latency for asker in askers for _, latency, _ in asker.result()]
-    on_disk = {track for track, _, _ in bln.load(path).situation.experience.tracks}
+    on_disk = {
+        record.track for record in bln.load(path).situation.experience.history.archive.records("1")
+    }
     rates = (f"{len(done) / elapsed:,.0f}" for done in (acknowledged, latencies))
     p99 = duration(float(np.percentile(latencies, 99)))
     return [kills, len(acknowledged), len(acknowledged - on_disk), *rates, p99]

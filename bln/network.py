@@ -217,7 +217,7 @@ class Network:
         name: str,
         kind: str,
         within: str | None = None,
-        position: Iterable[float] | None = None,
+        position: Iterable[float] | str | None = None,
     ) -> "Network":
         """Name a real place, or move one: `with_place("box_1", "box", within="garage")`."""
         point = position_in({"position": position}, str(name))

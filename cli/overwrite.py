@@ -14,7 +14,7 @@ force_option = click.option(
 )
 
 # The entries of a network's summary that no build can bring back.
-_TAUGHT = ("observations", "places", "objects", "rules")
+_TAUGHT = ("observations", "places", "objects", "rules", "preferences")
 _HEAD_BYTES = 1024
 
 

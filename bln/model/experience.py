@@ -35,14 +35,13 @@ class Whereabouts(NamedTuple):
     """Where one object has been seen: how often at each place, and where and when it last was.
 
     `time` is in seconds since 1970. `place` is None if it has since been missed there.
+    `missed` has when it was last missed at each place, unless it has been seen there since.
     """
 
     sightings: Mapping[str, Tally]
     place: str | None
     time: float
-    missed: Mapping[
-        str, float
-    ] = {}  # When it was last missed at each place, if not seen there since.
+    missed: Mapping[str, float]
 
 
 class OwnObject(NamedTuple):

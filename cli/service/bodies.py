@@ -95,9 +95,20 @@ class Observe(Body):
         "One observation, or a list that counts wholly or not at all.",
         "IsA(x,Mug), AtLocation(x,Garage)",
     )
-    track: Text | int | None = _described(
-        "Repeats of a fact under one id count once, which makes a retry safe.", default=None
+    track: Text | int | float | None = _described(
+        "What one id soon repeats of one thing counts once, which makes a retry safe.", default=None
     )
+    time: Text | float | None = _described(
+        "When it was seen: ISO 8601 text, or seconds since 1970. By default, now.", default=None
+    )
+
+
+class Forget(Body):
+    track: Text | int | None = _described("Every observation under this id.", 7, default=None)
+    name: Text | None = _described(
+        "A named object or place, or a thing's preferences.", default=None
+    )
+    last: int | None = _described("The latest few observations and preferences.", default=None)
 
 
 class Suppose(Question):

@@ -1,7 +1,7 @@
 """Which network answers a request, and on which threads."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from ...bln import Network, Observation, build
+from ...bln import Network, build
 from ...bln.state.situation import Memo
 from ...knowledge import Pack
 from ..options import Source
@@ -88,9 +88,14 @@ class Networks:
     async def in_build_lane(self, work: Callable[[], Any]) -> Response:
         return await _respond(self._builds, work)
 
-    async def observe(self, observations: Sequence[Observation]) -> Response:
+    async def update(
+        self,
+        change: Callable[[Network], Network],
+        reply: Callable[[Network], Any] = Network.summary,
+    ) -> Response:
+        """Change the served file, and reply about the changed network."""
         file = self._served()
-        return await _respond(self._observations, lambda: file.observe(observations).summary())
+        return await _respond(self._observations, lambda: reply(file.update(change)))
 
     def environment_of(self, seeds: Seeds) -> str | None:
         return self.environment if seeds.environment is None else seeds.environment

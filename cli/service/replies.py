@@ -62,6 +62,15 @@ class Summary(BaseModel):
     places: list[str]
     objects: list[str]
     rules: list[str]
+    preferences: dict[str, str]
+
+
+class Observed(Summary):
+    new: int
+
+
+class Forgotten(Summary):
+    forgotten: int
 
 
 class Explanation(BaseModel):

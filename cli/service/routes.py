@@ -95,11 +95,19 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
 
 
 def add_upkeep(app: FastAPI, networks: Networks) -> None:
-    @app.post("/observe", response_model=replies.Summary)
+    @app.post("/observe", response_model=replies.Observed)
     async def observe(body: bodies.Observe) -> Response:
         """Count what the robot saw. It is in the served file before the answer is sent."""
         facts = [body.facts] if isinstance(body.facts, str) else body.facts
-        return await networks.observe([bln.Observation(text, body.track) for text in facts])
+        observations = [bln.Observation(text, body.track, time=body.time) for text in facts]
+        change = documents.Change(lambda network: network.observe_all(observations))
+        return await networks.update(change, change.observed_record)
+
+    @app.post("/forget", response_model=replies.Forgotten)
+    async def forget(body: bodies.Forget) -> Response:
+        """Take back observations, a name or preferences. Give exactly one field."""
+        change = documents.Change(lambda network: network.forget(**body.model_dump()))
+        return await networks.update(change, change.forgotten_record)
 
     @app.post("/senses", response_model=list_of(replies.Sense))
     async def senses(body: bodies.Seeds) -> Response:

@@ -3,22 +3,28 @@
 import logging
 import os
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Callable
 
-from ...bln import Network, Observation, SituatedError, load, update
+from ...bln import Network, SituatedError
+from ...bln.io.network_file import NetworkFile
+from ...bln.structure.situation import Situation
 
 _log = logging.getLogger(__name__)
+
+# A file's time moves in ticks, so a second write within this long might leave it as it is.
+_TICK_NANOSECONDS = 50_000_000
 
 
 class ServedFile:
     """`problem` says why the file cannot be read just now. The last good network answers then."""
 
     def __init__(self, path: str, pack: str | None) -> None:
-        self._path, self._pack = path, pack
-        self._loading = threading.Lock()
-        self._is_observing = False
-        self._stamp = self._read_stamp()
-        self._network = load(path, pack)
+        self._path, self._file = path, NetworkFile(path, pack)
+        self._loading, self._replacing = threading.Lock(), threading.Lock()
+        self._is_updating = False
+        self._stamp: tuple[int, ...] | None = None
+        self._network = Network(self._file.read())
         self.problem: str | None = None
 
     def current(self) -> Network:
@@ -29,38 +35,51 @@ class ServedFile:
 
     def at_hand(self) -> Network | None:
         """The current network, unless it would have to be loaded first. This never waits."""
-        # An observation in progress is not acknowledged yet, so no query need wait to see it.
-        is_current = self._is_observing or self._read_stamp() == self._stamp
+        # An update in progress is not acknowledged yet, so no query need wait to see it.
+        is_current = self._is_updating or self._read_stamp() == self._stamp
         return self._network if is_current else None
 
-    def observe(self, observations: Sequence[Observation]) -> Network:
-        """Returns once they are on disk and in `current`. For one thread at a time."""
+    def update(self, change: Callable[[Network], Network]) -> Network:
+        """Returns once the change is on disk and in `current`. For one thread at a time."""
 
-        def change(network: Network) -> Network:
+        def changed(situation: Situation) -> Situation:
             # Whatever other processes wrote before this one got the lock is followed first.
-            self._reload()
-            self._is_observing = True
-            return network.observe_all(observations)
+            with self._replacing:
+                self._follow(situation)
+                self._is_updating = True
+            return change(Network(situation)).situation
 
         try:
-            observed = update(self._path, change, self._pack)
-            self._reload()
+            situation = self._file.update(changed)
+            with self._replacing:
+                self._follow(situation)
+                self._stamp = None
         finally:
-            self._is_observing = False
-        return observed
+            self._is_updating = False
+        return Network(situation)
+
+    def _follow(self, situation: Situation) -> None:
+        self.problem = None
+        if situation is not self._network.situation:
+            self._network = Network(situation)
 
     def _reload(self) -> None:
         with self._loading:
             # The stamp is read first, so a write during the load is noticed next time.
-            stamp = self._read_stamp()
-            if stamp == self._stamp:
+            stamp, before = self._read_stamp(), self._network
+            if stamp == self._stamp or self._is_updating:
                 return
+            is_settled = not stamp or abs(time.time_ns() - stamp[-1]) > _TICK_NANOSECONDS
             try:
-                self._network, self.problem = load(self._path, self._pack), None
+                situation = self._file.read()
+                with self._replacing:
+                    if self._network is before:  # Or an update has brought a later one.
+                        self._follow(situation)
             except SituatedError as error:
+                if self.problem != str(error):
+                    _log.warning("Warning: %s. The last good network goes on answering.", error)
                 self.problem = str(error)
-                _log.warning("Warning: %s. The last good network goes on answering.", error)
-            self._stamp = stamp
+            self._stamp = stamp if is_settled else None
 
     def _read_stamp(self) -> tuple[int, ...]:
         try:

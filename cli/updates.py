@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from . import options
+from .documents import Change
 from .output import print_summary
 from .overwrite import check_output, force_option
 
@@ -44,22 +45,56 @@ def build(
 
 @click.command()
 @click.argument("facts", nargs=-1)
-@click.option("--track", metavar="ID", help="Repeated sightings with one id count once.")
+@click.option("--track", metavar="ID", help="What one id soon repeats of one thing counts once.")
+@click.option("--time", metavar="WHEN", help="As 2027-01-04T09:30:00Z. By default, now.")
 @click.option("--log", "logs", metavar="FILE", multiple=True, help="A file of observations.")
 @options.file_to_change
 @options.pack
 @options.as_json
 def observe(
-    facts: list[str], track: str | None, logs: list[str], path: str, pack: str | None, as_json: bool
+    facts: list[str],
+    track: str | None,
+    time: str | None,
+    logs: list[str],
+    path: str,
+    pack: str | None,
+    as_json: bool,
 ) -> None:
     """Count observations such as "IsA(x,Mug), AtLocation(x,Garage)"."""
-    from ..bln import Observation, read_observations
+    from ..bln import Observation, read_observations, update
 
     if not facts and not logs:
         raise click.UsageError("give some facts, or --log FILE")
     observations = [Observation(text, track) for text in facts]
     observations += [observation for log in logs for observation in read_observations(log)]
-    _change(path, lambda network: network.observe_all(observations), pack, as_json)
+    if time is not None:
+        observations = [o._replace(time=time) if o.time is None else o for o in observations]
+    change = Change(lambda network: network.observe_all(observations))
+    print_summary(change.observed_record(update(path, change, pack)), as_json)
+
+
+@click.command()
+@click.option("--track", metavar="ID", help="Every observation under this id.")
+@click.option("--name", metavar="NAME", help="A named object or place, or a thing's preferences.")
+@click.option("--last", metavar="N", type=int, help="The latest N observations and preferences.")
+@options.file_to_change
+@options.pack
+@options.as_json
+def forget(
+    track: str | None,
+    name: str | None,
+    last: int | None,
+    path: str,
+    pack: str | None,
+    as_json: bool,
+) -> None:
+    """Take back observations, a name or preferences, as if they had never been told."""
+    from ..bln import update
+
+    if [track, name, last].count(None) != 2:
+        raise click.UsageError("give exactly one of --track, --name and --last")
+    change = Change(lambda network: network.forget(track=track, name=name, last=last))
+    print_summary(change.forgotten_record(update(path, change, pack)), as_json)
 
 
 @click.command()
@@ -79,7 +114,7 @@ def seeds(
         network = network.with_seeds(add or ())
         return network.without_seeds(remove) if remove else network
 
-    _change(path, change, pack, as_json)
+    change_file(path, change, pack, as_json)
 
 
 @click.command()
@@ -87,6 +122,7 @@ def seeds(
 @click.argument("identifier", metavar="ID")
 @click.argument("kind")
 @click.option("--within", metavar="PLACE", help="For a place: the room or named place around it.")
+@click.option("--position", metavar="X,Y[,Z]", help="For a place: where it is, in metres.")
 @options.file_to_change
 @options.pack
 @options.as_json
@@ -95,20 +131,42 @@ def name(
     identifier: str,
     kind: str,
     within: str | None,
+    position: str | None,
     path: str,
     pack: str | None,
     as_json: bool,
 ) -> None:
-    """Name a real place or object: name place cabinet_1 cabinet --within kitchen."""
+    """Name a real place or object: name place cabinet_1 cabinet --within kitchen.
+
+    To move a place, name it again with another holder or position.
+    """
     if what == "place":
-        _change(path, lambda network: network.with_place(identifier, kind, within), pack, as_json)
-    elif within is None:
-        _change(path, lambda network: network.with_object(identifier, kind), pack, as_json)
+        change_file(
+            path,
+            lambda network: network.with_place(identifier, kind, within, position),
+            pack,
+            as_json,
+        )
+    elif within is None and position is None:
+        change_file(path, lambda network: network.with_object(identifier, kind), pack, as_json)
     else:
-        raise click.UsageError("--within is for places: observe where an object is")
+        raise click.UsageError("--within and --position are for places: observe where an object is")
 
 
-def _change(
+@click.command()
+@click.argument("identifier", metavar="ID")
+@click.argument("new_identifier", metavar="NEW_ID")
+@options.file_to_change
+@options.pack
+@options.as_json
+def rename(
+    identifier: str, new_identifier: str, path: str, pack: str | None, as_json: bool
+) -> None:
+    """Give a named place another id, and keep all that is known of it."""
+    change_file(path, lambda old: old.with_place_renamed(identifier, new_identifier), pack, as_json)
+
+
+def change_file(
     path: str, change: Callable[["Network"], "Network"], pack: str | None, as_json: bool
 ) -> None:
     from ..bln import update
@@ -116,4 +174,4 @@ def _change(
     print_summary(update(path, change, pack).summary(), as_json)
 
 
-COMMANDS = (build, observe, seeds, name)
+COMMANDS = (build, observe, seeds, name, rename, forget)
