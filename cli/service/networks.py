@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from ...bln import Network, build
-from ...bln.state.situation import Memo
+from ...common.memo import Memo
 from ...knowledge import Pack
 from ..options import Source
 from .bodies import Seeds
@@ -18,7 +18,7 @@ from .replies import AsciiResponse
 from .served import ServedFile
 
 _TRIALS_KEPT = 16
-_ANSWERS_KEPT, _LONGEST_KEPT = 5_000, 20_000
+_ANSWER_BYTES, _LONGEST_KEPT = 8_000_000, 20_000
 
 
 class Networks:
@@ -34,15 +34,13 @@ class Networks:
         self._observations = ThreadPoolExecutor(1, "observation")
         self._trial = lru_cache(_TRIALS_KEPT)(self._build)
         self._answered_by: Network | None = None
-        self._answers = Memo(_ANSWERS_KEPT)
+        self._answers = Memo(_ANSWER_BYTES)
         self.pack = Pack.open(source.pack)
         self.environment, self.profile = source.environment, source.profile or "default"
         self.file = None
         if source.path is not None:
-            situation = source.network(build).situation
-            self.profile = situation.profile
-            if situation.available is not None:
-                self.pack = situation.available.pack
+            knowledge = source.network(build).situation.knowledge
+            self.profile, self.pack = knowledge.profile.name, knowledge.pack
             self.file = ServedFile(source.path, source.pack)
 
     async def ask(
@@ -76,13 +74,13 @@ class Networks:
         if network is None:
             return await self.ask(None, question, impromptu)
         if network is not self._answered_by:
-            self._answered_by, self._answers = network, Memo(_ANSWERS_KEPT)
+            self._answered_by, self._answers = network, Memo(_ANSWER_BYTES)
         answers = self._answers
         if key in answers:
             return Response(answers[key], media_type=AsciiResponse.media_type)
         response = await _respond(self._questions, lambda: question(network))
         if len(response.body) <= _LONGEST_KEPT:
-            answers.keep(key, response.body)
+            answers.keep(key, response.body, len(response.body) + len(str(key)))
         return response
 
     async def in_build_lane(self, work: Callable[[], Any]) -> Response:
