@@ -12,6 +12,7 @@ from .tasks.description import Description
 from .tasks.scenes import Match, Scene
 from .tasks.search import Place
 from .tasks.substitution import Offers, Rejection, Substitute
+from .tasks.tidying import Placement
 from .tasks.verdicts import Verdict
 from .updates.observations import Observation
 
@@ -24,6 +25,7 @@ __all__ = [
     "Observation",
     "Offers",
     "Place",
+    "Placement",
     "Rejection",
     "Result",
     "Scene",

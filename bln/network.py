@@ -26,11 +26,12 @@ from .query.links import Link, links_of
 from .query.questions import WILDCARD, literal_of, understand
 from .query.results import Answer, Result
 from .structure.situation import Setting, Situation
-from .tasks import description, maps, search, substitution, verdicts
+from .tasks import description, maps, search, substitution, tidying, verdicts
 from .tasks.description import Description
 from .tasks.scenes import Scene
 from .tasks.search import Place
 from .tasks.substitution import Offers
+from .tasks.tidying import Placement
 from .tasks.verdicts import Verdict
 from .updates import ids, preferences, retractions, seeds
 from .updates import rules as rule_updates
@@ -178,6 +179,11 @@ class Network:
         """
         places = None if among is None else list_of_names(among)
         return search.locate(self.situation, name, list_of_names(searched), places, start)
+
+    def put_away(self, name: str, among: Iterable[str] | None = None) -> list[Placement]:
+        """Where a thing belongs, by the household's preferences if they bear on it; best first."""
+        places = None if among is None else list_of_names(among)
+        return tidying.put_away(self.situation, name, places)
 
     def scene(self, detections: Any, classes: Any = None) -> Scene:
         """What a detector sees, as `{"id": ..., "hypotheses": [(label, score), ...]}` each."""

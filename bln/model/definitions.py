@@ -13,7 +13,8 @@ from ...knowledge.catalogue import Bound, Need
 from ..template import CyclicGroundingError
 from . import variables as sorts
 from .experience import OwnObject, OwnPlace
-from .facts import LIKELY, PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
+from .facts import BELONGS_AT, LIKELY, PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
+from .habits import ByHabit, Habits
 from .logic import (
     Formula,
     Variable,
@@ -156,7 +157,28 @@ class Definitions:
         """What is at a named place is at whatever holds that, and at a place of its kind."""
         inner = self._model.places_inside(attribute, self.own)
         within = [self.formula(Attribute(attribute.relation, place)) for place in inner]
-        return any_of([self.directly_at(attribute), *within])
+        usual = any_of([self.directly_at(attribute), *within])
+        if attribute.relation != BELONGS_AT or (habits := self._model.habits) is None:
+            return usual
+        return self._overridden(attribute, self._preferred(habits, attribute.concept, usual))
+
+    def _preferred(self, habits: Habits, place: str, usual: Formula) -> Formula:
+        """A thing belongs where the household puts such things, if its examples bear on it."""
+        shares = tuple(
+            float(place in self._model.around(told)) or self._implied(told, place)
+            for told in (example.place or "" for example in habits.places)
+        )
+        if self.own is not None:
+            chances = habits.advice_on(self.own).chances
+            trust, share = (float(ByHabit(habits, (), s).of(chances)) for s in (None, shares))
+            return first_of([(chance("habits", trust), chance(place, share))], usual)
+        cases = []
+        for traits in habits.trait_sets:
+            decides, here = (
+                Variable(sorts.BY_KIND, ByHabit(habits, traits, s)) for s in (None, shares)
+            )
+            cases.append((self.meets(traits), first_of([(decides, here)], usual)))
+        return first_of(cases, usual)
 
     def directly_at(self, attribute: Attribute) -> Formula:
         memo, key = self._model.memo, (self, attribute, "directly")

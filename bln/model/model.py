@@ -12,7 +12,8 @@ from ...knowledge import AT_LOCATION, HAS_PROPERTY
 from . import variables as sorts
 from .definitions import Definitions, formula_bytes
 from .experience import Experience, OwnObject
-from .facts import Attribute, Fact, attributes_in
+from .facts import BELONGS_AT, PLACE_RELATIONS, Attribute, Fact, attributes_in
+from .habits import Habits
 from .kinds import Block, Kinds
 from .knowledge import Knowledge
 from .logic import Formula, Variable, all_of, restricted
@@ -109,6 +110,11 @@ class Model:
         ]
         return list(dict.fromkeys([*found, *(a for c in words for a in catalogue.places_above(c))]))
 
+    def places_ruled(self, relation: str) -> list[Attribute]:
+        """What rules say of where a thing is also bears on where it belongs."""
+        subjects = (s for s in self.rulebook.subjects if isinstance(s, Attribute))
+        return sorted(s for s in subjects if s.relation in (AT_LOCATION, relation))
+
     def places_inside(self, attribute: Attribute, own: OwnObject | None) -> list[str]:
         """The named places that can put a thing at a place when nothing else does."""
         relation, concept = attribute
@@ -125,11 +131,15 @@ class Model:
         ]
 
     @cached_property
+    def habits(self) -> Habits | None:
+        preferences = self.experience.preferences
+        return Habits.of(preferences, self.knowledge.pack) if preferences else None
+
+    @cached_property
     def told_places(self) -> list[str]:
         """The places at which something was seen, or that a rule names."""
-        subjects = [*self.experience.tallies, *self.rulebook.subjects]
-        attributes = (subject for subject in subjects if isinstance(subject, Attribute))
-        return sorted({place for relation, place in attributes if relation == AT_LOCATION})
+        attributes = [*self.experience.tallies, *self.places_ruled(BELONGS_AT)]
+        return sorted({place for relation, place in attributes if relation in PLACE_RELATIONS})
 
     @cached_property
     def twins(self) -> Counter[tuple[str, str | None]]:

@@ -42,15 +42,15 @@ def locate(
 ) -> list[Place]:
     """The chance of finding the thing in each place not yet searched; "elsewhere" comes last."""
     candidate = candidate_named(situation, name)
-    concepts, asked = ({}, None) if among is None else _read_among(situation, among)
+    concepts, asked = ({}, None) if among is None else read_among(situation, among)
     layout = layout_of(situation, candidate.kind, asked)
-    answers = shares_of(situation, candidate, layout)
+    answers = shares_of(situation, candidate, layout, AT_LOCATION)
     done = [concepts.get(place) or _searched(situation, place, concepts) for place in searched]
     shares, is_done = _after_searching(answers, layout, done)
     if among is None:
-        places = _likely_places(situation, layout, shares)
+        places = likely_places(situation, layout, shares)
     else:
-        places = _places_asked(situation, layout, shares, concepts, is_done)
+        places = places_asked(situation, layout, shares, concepts, is_done)
     if start is not None:
         places = _by_way(situation, places, start)
     rest = max(1 - sum(place.probability for place in places), 0.0)
@@ -69,7 +69,7 @@ def _likeliest_place(situation: Situation, name: str) -> str | None:
     return memo.get(key)
 
 
-def _read_among(situation: Situation, among: Sequence[str]) -> tuple[dict[str, str], list[Site]]:
+def read_among(situation: Situation, among: Sequence[str]) -> tuple[dict[str, str], list[Site]]:
     """The concept that each name stands for, and a site for each that the user has not named."""
     check_limit("places to search among", len(among), MAX_SEEDS)
     memo, key = situation.model.memo, ("among", tuple(among))
@@ -121,11 +121,11 @@ def _after_searching(
     return shares._replace(chances=np.where(is_done, 0, shares.chances / rest)), is_done
 
 
-def _likely_places(situation: Situation, layout: Layout, shares: Shares) -> list[Place]:
+def likely_places(situation: Situation, layout: Layout, shares: Shares) -> list[Place]:
     """All that a map has, so that a search can go on until it finds; otherwise the likely ones."""
     least = 0 if has_map(situation) else _LEAST_SHARE
     order = np.argsort(-shares.chances, kind="stable")
-    chances, bases, rooms = (column.tolist() for column in shares)
+    chances, bases, rooms = (column.tolist() for column in shares[:3])
     return [
         Place(site.name, chances[at], _BASIS_NAMES[bases[at]], _room(layout, site, rooms[at]))
         for at in order[: np.count_nonzero(shares.chances > least)].tolist()
@@ -133,7 +133,7 @@ def _likely_places(situation: Situation, layout: Layout, shares: Shares) -> list
     ]
 
 
-def _places_asked(
+def places_asked(
     situation: Situation,
     layout: Layout,
     shares: Shares,

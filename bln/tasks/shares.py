@@ -25,8 +25,6 @@ _SHARPNESS = 2
 _ELSEWHERE_WEIGHT = 0.15
 # Anything may be put down on a handy surface, most of all in a room where it is used.
 _PUT_DOWN, _IN_ANY_ROOM = 0.1, 0.1
-# A freezer holds ice cream in any room, but a little more in the usual one.
-_IN_ODD_ROOM = 0.6
 _OF_NO_FINER_KIND = 0.3
 # A general place says nothing of its own if one within it is about as likely.
 _ABOUT_AS_LIKELY = 0.9
@@ -36,23 +34,34 @@ _SIZE_SPREAD, _LEAST_FIT, _FOLDS_TO = 0.15, 0.05, 0.3
 
 
 class Shares(NamedTuple):
-    """For each site: the chance that the thing is there, its basis, and its room's index."""
+    """For each site: the chance that the thing is there, its basis, and its room's index.
+
+    `allowed` is the factor by which rules lower it.
+    """
 
     chances: np.ndarray
     bases: np.ndarray
     room_at: np.ndarray
+    allowed: np.ndarray
 
 
-def shares_of(situation: Situation, candidate: Candidate, layout: Layout) -> list[Shares]:
+def shares_of(
+    situation: Situation, candidate: Candidate, layout: Layout, relation: str
+) -> list[Shares]:
     """One answer, or two if a rule is certain: the second holds once the first is searched out."""
-    memo, key = situation.model.memo, (candidate, layout)
+    memo, key = situation.model.memo, (candidate, layout, relation)
     if (search := memo.get(key)) is None:
-        search = memo.keep(key, _Search(situation, candidate, layout), 50 * len(layout.sites))
+        search = memo.keep(
+            key, _Search(situation, candidate, layout, relation), 50 * len(layout.sites)
+        )
     return search.shares()
 
 
 class _Search:
-    def __init__(self, situation: Situation, candidate: Candidate, layout: Layout) -> None:
+    def __init__(
+        self, situation: Situation, candidate: Candidate, layout: Layout, relation: str
+    ) -> None:
+        self._relation = relation
         self._situation = situation
         self._candidate = candidate
         self._layout = layout
@@ -67,16 +76,16 @@ class _Search:
     def shares(self) -> list[Shares]:
         own = self._situation.experience.objects.get(self._candidate.own or "")
         chances, bases = self._of_kind, self._bases.copy()
-        if own and own.whereabouts:
+        if own and own.whereabouts and self._relation == AT_LOCATION:
             chances = self._followed(own.whereabouts, bases)
         answers = [chances]
         if not self._certain.all() and (certain := chances * self._certain).any():
             answers.insert(0, certain / certain.sum())
-        return [Shares(chances, bases, self._room_at) for chances in answers]
+        return [Shares(chances, bases, self._room_at, self._allowed) for chances in answers]
 
     def _usual_weights(self) -> np.ndarray:
         layout, model = self._layout, self._situation.model
-        attributes = [Attribute(AT_LOCATION, concept) for concept in layout.concepts]
+        attributes = [Attribute(self._relation, concept) for concept in layout.concepts]
 
         def targets(definitions: Definitions) -> list[Formula]:
             return [*map(definitions.unseen.directly_at, attributes)]
@@ -90,7 +99,8 @@ class _Search:
 
         finer = np.maximum(usual[layout.finer_at].max(axis=1), _OF_NO_FINER_KIND)
         here = np.where(layout.has_room, of_room, 1) * np.where(layout.finer_at[:, 0] < 0, 1, finer)
-        chance = of_kind * np.where(layout.is_generic, here, _mix(_IN_ODD_ROOM, here))
+        # What a drawer holds depends on its room. A freezer holds ice cream in any.
+        chance = of_kind * np.where(layout.is_generic, here, 1)
         put_down = _PUT_DOWN * layout.handiness * _mix(_IN_ANY_ROOM, of_room) * (of_kind > 0)
         is_stated = (self._bases >= Basis.STATED) & (chance >= LIKELY)
         self._fit = np.where(is_stated, 1, self._chances_to_fit())
@@ -151,14 +161,14 @@ class _Search:
     def _ruled(self, weights: np.ndarray) -> np.ndarray:
         """Rules move a place's weight to what they say, and discount the sightings they deny."""
         situation = self._situation
-        places = [Attribute(AT_LOCATION, place) for place in situation.model.told_places]
+        places = situation.model.places_ruled(self._relation)
         before, after = (
             ask_each(s.model, [self._candidate], lambda d: [*map(d.formula, places)])[0].tolist()
             for s in (situation.without_rules, situation)
         )
         self._weights = weights
         for place, was, now in zip(places, before, after, strict=True):
-            if place not in situation.model.rulebook.subjects or (now and abs(now - was) < 0.01):
+            if (now and abs(now - was) < 0.01) or (now and place.relation != self._relation):
                 continue
             is_inside = self._layout.inside(place.concept, self._room_at)
             held, ruled = weights @ is_inside, now**_SHARPNESS
@@ -195,7 +205,7 @@ class _Search:
         found: dict[str, Tally] = {}
         applies: dict[object, bool] = {}
         for (relation, place), by_kind in model.experience.tallies.items():
-            for seen, tally in by_kind.items() if relation == AT_LOCATION else ():
+            for seen, tally in by_kind.items() if relation == self._relation else ():
                 if seen not in applies:
                     is_such = all(fact_of(trait) in facts for trait in seen.traits)
                     applies[seen] = is_such and model.kinds.is_under(kind, seen.thing)

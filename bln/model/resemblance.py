@@ -1,0 +1,116 @@
+"""What a household may sort things by, and how much two things have in common."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...knowledge import (
+    AT_LOCATION,
+    USED_FOR,
+    Described,
+    Need,
+    Pack,
+    entry_of,
+    listed,
+    uninflected_words,
+)
+from ...knowledge.catalogue import Bound, Catalogue, Entry
+from ...knowledge.lexicon.taxonomy import rows_above
+from ...knowledge.pack.spelling import FUNCTION_WORDS
+from ...knowledge.pack.vectors import unit
+from .facts import LIKELY
+
+ASPECTS = ("kinds", "traits", "materials", "properties", "places", "uses")
+VECTORS = ("name", "words", "modifiers", "kind names")
+
+# How surprising it is that two things share a label, beside sharing the rarest of kinds.
+_RARITY_OF_WORD, _RARITY_OF_MATERIAL, _RARITY_OF_SIZE = 0.7, 0.3, 0.2
+_IMITATION = Need("imitation", True)
+
+
+class Features(NamedTuple):
+    """`terms` has a unit vector for each of `ASPECTS`, and `vectors` one for each of `VECTORS`.
+
+    `labels` are what a rule can name, such as "made of wood", each with its rarity. `states` are
+    those of its states that change where a thing belongs.
+    """
+
+    terms: Sequence[Mapping[str, float]]
+    vectors: np.ndarray
+    labels: Mapping[str, float]
+    states: frozenset[str]
+
+
+@lru_cache(maxsize=2048)
+def features_of(words: tuple[str, ...], described: Described | None, pack: Pack) -> Features:
+    """Of a thing that is called by these words. With no `described`, only they are known."""
+    catalogue, phrase = pack.catalogue, " ".join(words)
+    content = [word for word in uninflected_words(phrase, pack) if word not in FUNCTION_WORDS]
+    labels = {f"called '{word}'": _RARITY_OF_WORD for word in content}
+    terms: list[Mapping[str, float]] = [{}] * len(ASPECTS)
+    kinds: list[str] = []
+    states: frozenset[str] = frozenset()
+    if described is not None:
+        entry = entry_of(described.thing, pack)
+        # A toy drum goes with the toys, and not with the instruments.
+        is_toy = _IMITATION in described.traits
+        kinds = ["toy"] if is_toy else sorted(rows_above(described.thing, pack))
+        traits = _traits(described, catalogue)
+        materials = _materials(entry, traits, catalogue)
+        kept = listed(entry._replace(left={}, places_if={}), AT_LOCATION, catalogue)
+        uses = listed(entry, USED_FOR, catalogue)
+        terms = [dict.fromkeys(kinds, 1.0), traits, materials, {**entry.properties, **traits}]
+        terms += [kept, uses]
+        states = frozenset(traits.keys() & entry.places_if.keys())
+        labels |= dict.fromkeys(_sizes(entry, catalogue), _RARITY_OF_SIZE)
+        labels |= {f"made of {m}": _RARITY_OF_MATERIAL for m, p in materials.items() if p > LIKELY}
+        labels |= {trait: _RARITY_OF_WORD for trait in traits if trait not in materials}
+        labels |= {f"a kind of {kind}": _rarity(kind, catalogue) for kind in kinds}
+    each = pack.vectors.of([phrase, *words, *kinds])
+    name, of_words, of_kinds = each[0], each[1 : len(words) + 1], each[len(words) + 1 :]
+    sums = [name, of_words.sum(0), of_words[:-1].sum(0), of_kinds.sum(0) if kinds else name]
+    return Features(list(map(_normalised, terms)), unit(np.array(sums)), labels, states)
+
+
+def _traits(described: Described, catalogue: Catalogue) -> dict[str, float]:
+    """Those of the name, and what follows from them: what is black is dark."""
+    named = {str(trait): 1.0 for trait in described.traits}
+    rows = catalogue.properties.values() if named else ()
+    return named | {row.name: 1.0 for row in rows if not named.keys().isdisjoint(row.whenever)}
+
+
+def _materials(entry: Entry, traits: Mapping[str, float], catalogue: Catalogue) -> dict[str, float]:
+    named = {name: 1.0 for name in traits if name in catalogue.materials}
+    found: dict[str, float] = {}
+    for material, share in (named or entry.materials).items():
+        for coarser in catalogue.materials_above(material):
+            found[coarser] = found.get(coarser, 0.0) + share
+    return found
+
+
+def _sizes(entry: Entry, catalogue: Catalogue) -> list[str]:
+    amounts = {"size": entry.size_cm, "mass": entry.mass_g}
+    return [
+        name
+        for name, bound, is_over in _magnitudes(catalogue)
+        if (amount := amounts[bound.quantity]) and (amount > bound.limit) == is_over
+    ]
+
+
+@lru_cache(maxsize=4)
+def _magnitudes(catalogue: Catalogue) -> list[tuple[str, Bound, bool]]:
+    means = ((row.name, *row.means) for row in catalogue.properties.values() if row.means)
+    return [(name, bound, is_over) for name, bound, is_over in means if isinstance(bound, Bound)]
+
+
+@lru_cache(maxsize=20_000)
+def _rarity(kind: str, catalogue: Catalogue) -> float:
+    return 1 - math.log(len(catalogue.kinds_below(kind)), len(catalogue.things))
+
+
+def _normalised(terms: Mapping[str, float]) -> dict[str, float]:
+    length = math.hypot(*terms.values()) or 1
+    return {term: value / length for term, value in terms.items()}
