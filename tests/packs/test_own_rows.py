@@ -35,7 +35,8 @@ def test_own_things_and_uses_are_read_like_ours(run, write, tmp_path):
 
 
 def test_a_table_may_be_saved_in_any_usual_way(write, tmp_path):
-    typed = "\ufeffOur tools\r\n\r\nKept;G;Notes;Kind;Name\r\nLocker;250;new;Wrench;Flux_Key, zorb key\r\n"
+    typed = "\ufeffOur tools\r\n\r\nKept;G;Notes;Kind;Name\r\n"
+    typed += "Locker;250;new;Wrench;Flux_Key, zorb key\r\n"
     clean = built(tmp_path, write("clean.csv", THINGS)).fingerprint
     assert built(tmp_path, write("typed.csv", typed)).fingerprint == clean
     assert built(tmp_path, write("other.csv", THINGS.replace("250", "260"))).fingerprint != clean
