@@ -13,6 +13,7 @@ from ...knowledge import (
     Basis,
     Thing,
     entry_of,
+    listed,
     logistic,
     logit,
     places_implied,
@@ -79,6 +80,8 @@ class CatalogueVariants(Variants):
         sort, subject = variable
         if sort == sorts.CELL:
             return simulate_and_count(self._cell(subject), _SIMULATED_OBJECTS)
+        if sort == sorts.LISTED:
+            return simulate_and_count(self._listed(subject), _SIMULATED_OBJECTS)
         if sort == sorts.CELL_IF:
             return simulate_and_count(self._place_if(*subject), _SIMULATED_OBJECTS)
         if sort == sorts.OVER:
@@ -133,6 +136,15 @@ class CatalogueVariants(Variants):
         if relation == BELONGS_AT:
             return strengths * self._by_kind(self._is_proper(e, concept) for e in self._entries)
         return strengths
+
+    def _listed(self, use: str) -> np.ndarray:
+        """The scorer is asked only of things with no row, and where a pack has users' own facts."""
+        strengths = np.array([_shares_listed(self._catalogue, k.entry).get(use, 0.0) if k.is_catalogued else 0.0 for k in self.kinds])
+        asked = [at for at, k in enumerate(self.kinds) if not k.is_catalogued or not self.knowledge.is_starter]
+        guesses, bases = self.knowledge.score([self.kinds[at] for at in asked], USED_FOR, [use])
+        is_taken = (bases[:, 0] == Basis.STATED) | [not self.kinds[at].is_catalogued for at in asked] if asked else []
+        strengths[asked] = np.where(is_taken, guesses[:, 0], strengths[asked])
+        return strengths[self.kind_of_row] * self._material_fitness(use)
 
     def _property(self, name: str) -> np.ndarray:
         """A row's own word comes first, then its material's, and then the scorer's."""
@@ -246,6 +258,11 @@ def uses_listed(catalogue: Catalogue, name: str) -> frozenset[str]:
         use for use, share in {**entry.also, **entry.made_for}.items() if share > _FIRMLY_LISTED
     )
     return frozenset(above for use in listed for above in catalogue.uses_above(use))
+
+
+@lru_cache(maxsize=20_000)
+def _shares_listed(catalogue: Catalogue, name: str) -> Mapping[str, float]:
+    return listed(catalogue.things[name], USED_FOR, catalogue)
 
 
 @lru_cache(maxsize=1024)

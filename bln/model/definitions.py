@@ -93,8 +93,11 @@ class Definitions:
         }
 
     def does(self, use: str) -> Formula:
-        """That the knowledge gives the object a use, or that it can be improvised for it."""
-        return any_of([Variable(sorts.CELL, Attribute(USED_FOR, use)), self._improvised(use)])
+        """That the object's row gives it a use, or that it can be improvised for it.
+
+        Unlike `UsedFor`, this takes no guess from similar things, since lookalikes do harm.
+        """
+        return any_of([Variable(sorts.LISTED, use), self._improvised(use)])
 
     def as_told(self, use: Attribute, does_job: Formula, is_same_job: bool) -> Formula:
         """A job, under what the user has said of the same use or of a broader one."""
@@ -130,7 +133,7 @@ class Definitions:
         if self._uses_catalogue and subject.relation == HAS_PROPERTY:
             formula = self._property(subject)
         elif subject.relation == USED_FOR:
-            does = self.does(subject.concept)
+            does = any_of([Variable(sorts.CELL, subject), self._improvised(subject.concept)])
             is_unfit = any_of(self.unfit_for(subject.concept).values())
             formula = all_of([self._learnt(subject, does), negation(is_unfit)])
         else:

@@ -38,6 +38,7 @@ class Knowledge:
         self.pack = pack
         self.profile = profile
         self.record = record or _record_of(pack)
+        self.is_starter = "folder" not in self.record
         self.stored = stored
         self.source = profile.source(pack)
         self.memo = Memo(_MEMO_BYTES)

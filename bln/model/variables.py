@@ -33,6 +33,7 @@ CERTAIN_SORTS = frozenset(
 
 OVER = "over"  # Bound: the object's size or mass is over a limit.
 CELL = "cell"  # Attribute: the knowledge gives the object this attribute.
+LISTED = "listed"  # str: as CELL for a use, but with no guess at what a row leaves out.
 CELL_IF = "cell if"  # (Attribute, state): the same, in a state that moves the object.
 IMPROVISES = "improvises"  # str: having all that this use needs is in fact enough.
 TRUSTED = "trusted"  # (Attribute, traits): observations decide, and not the knowledge.
