@@ -38,7 +38,7 @@ _FAINT_GUESS, _LEAST_LISTED = 0.25, 0.01
 _OUTSIDE_CATEGORY = 1e-3
 # What is left of a place's usual probability when a state sends the thing somewhere else.
 _STILL_FOUND, _STILL_BELONGS = 0.3, 0.05
-_FIRMLY_LISTED = 0.74
+_FIRMLY_LISTED, _AS_ITS_HEAD = 0.74, 0.8
 _BELONGS_WHERE_LEFT = 0.25
 _IMPROVISED, _IMPROVISED_IF_GUESSED = 0.82, 0.6
 # How widely one kind's sizes and masses vary: the scale of a logistic law of their logarithm.
@@ -139,11 +139,18 @@ class CatalogueVariants(Variants):
 
     def _listed(self, use: str) -> np.ndarray:
         """The scorer is asked only of things with no row, and where a pack has users' own facts."""
-        strengths = np.array([_shares_listed(self._catalogue, k.entry).get(use, 0.0) if k.is_catalogued else 0.0 for k in self.kinds])
-        asked = [at for at, k in enumerate(self.kinds) if not k.is_catalogued or not self.knowledge.is_starter]
+        strengths = np.zeros(len(self.kinds))
+        asked = []
+        for at, kind in enumerate(self.kinds):
+            if kind.entry:
+                share = 1.0 if kind.is_catalogued else _AS_ITS_HEAD
+                strengths[at] = share * _shares_listed(self._catalogue, kind.entry).get(use, 0.0)
+            if not kind.entry or not self.knowledge.is_starter:
+                asked.append(at)
         guesses, bases = self.knowledge.score([self.kinds[at] for at in asked], USED_FOR, [use])
-        is_taken = (bases[:, 0] == Basis.STATED) | [not self.kinds[at].is_catalogued for at in asked] if asked else []
-        strengths[asked] = np.where(is_taken, guesses[:, 0], strengths[asked])
+        for at, guess, basis in zip(asked, guesses[:, 0], bases[:, 0], strict=True):
+            if basis == Basis.STATED or not self.kinds[at].entry:
+                strengths[at] = guess
         return strengths[self.kind_of_row] * self._material_fitness(use)
 
     def _property(self, name: str) -> np.ndarray:

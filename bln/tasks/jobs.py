@@ -20,6 +20,7 @@ from .purposes import (
     OTHER_WORDING,
     Match,
     Reference,
+    cases_of,
     exposures_of,
     is_critical,
     uses_meant,
@@ -35,6 +36,8 @@ _OF_VESSELS = {
 }
 _PUTTING_IN = frozenset({"in", "into", "inside", "on", "onto", "over", "under", "with", "for"})
 _VESSEL_FORMS = ("cavity", "flat", "sheet", "lid")
+_TELLS_OF_DANGERS = 0.66
+_MOST_MAKERS = 12
 _JOB_BYTES = 4_000
 
 
@@ -56,6 +59,10 @@ class Job(NamedTuple):
     """Whether it is a usual job of the missing thing."""
     has_purpose: bool
     is_understood: bool
+
+    @property
+    def name(self) -> str:
+        return self.uses[0][0] if self.uses else "no known use"
 
     @property
     def sure_uses(self) -> frozenset[str]:
@@ -81,20 +88,25 @@ def job_of(
     entry, own = entry_of(thing, pack), _own_uses(knowledge, thing, is_missing)
     said, extra = (
         qualifiers_in(purpose, pack),
-        qualifiers_in(f"for {further}" if further else None, pack),
+        qualifiers_in(f"for {further}" if further else None, pack)
+    # The words of a name that has no row may tell of a danger: a baby towel, eclipse glasses.
+    in_name = qualifiers_in(" ".join(["for", *thing.modifiers]), pack).exposures if is_missing else [],
     )
-    match = uses_meant(said, Reference(own, is_food(entry), is_missing), pack)
-    if not match.uses and is_missing:
+    match = uses_meant(said, Reference(own, is_food(entry), is_missing, thing.is_catalogued), pack)
+    if not match.uses and purpose is None:
         raise InputError(f"no use of '{thing.name}' is known: say what it was wanted for")
     first = next(iter(match.uses), "")
     is_own_use = is_missing and first in own
     of_use = _exposures_of_use(match, entry, is_own_use, purpose is not None, catalogue)
-    makers = [catalogue.things[name] for name in _makers(catalogue).get(first, ())]
+    makers = _makers(first, catalogue) if first else []
     exposures = of_use | _exposures_said(said, first, of_use, makers, catalogue)
-    exposures |= _implied((name for name, _ in extra.exposures), catalogue)
+    exposures |= _implied((name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue)
     references = [entry] if is_own_use else [*makers, entry] if is_missing else makers
+    uses = {first: 1.0} if first and "critical" in exposures else match.uses
+    if not is_own_use and match.score < FAIR_MATCH:
+        uses = {use: weight * match.score for use, weight in uses.items()}
     job = Job(
-        uses=((first, 1.0),) if first and "critical" in exposures else tuple(match.uses.items()),
+        uses=tuple(uses.items()),
         exposures=frozenset(exposures),
         unusual=frozenset(exposures - of_use),
         required=(*said.required, *extra.required),
@@ -130,7 +142,7 @@ def _exposures_of_use(
 ) -> set[str]:
     if is_own_use and is_food(entry) and not has_purpose:
         found = {"swallowed"}
-    elif is_own_use or match.score >= FAIR_MATCH:
+    elif is_own_use or match.score >= _TELLS_OF_DANGERS:
         found = set(exposures_of(next(iter(match.uses)), catalogue))
     else:
         found = set()  # The use is a poor guess, and its dangers may be another job's.
@@ -165,13 +177,21 @@ def _implied(exposures: Iterable[str], catalogue: Catalogue) -> set[str]:
     return {implied for name in exposures for implied in catalogue.exposures_implied(name)}
 
 
+@lru_cache(maxsize=2048)
+def _makers(use: str, catalogue: Catalogue) -> list[Entry]:
+    """Some of the things whose own rows say that they are made for a use, or for a case of it."""
+    cases = {use, *cases_of(use, catalogue)}
+    names = [name for case in sorted(cases) for name in _rows_made_for(catalogue).get(case, ())]
+    return [catalogue.things[name] for name in names[:: len(names) // _MOST_MAKERS + 1]]
+
+
 @lru_cache(maxsize=4)
-def _makers(catalogue: Catalogue) -> dict[str, list[str]]:
-    """The things that are made for each use."""
-    found: dict[str, list[str]] = {}
-    for entry in catalogue.things.values():
-        for use in {above for own in entry.made_for for above in catalogue.uses_above(own)}:
-            found.setdefault(use, []).append(entry.name)
+def _rows_made_for(catalogue: Catalogue) -> dict[str | None, list[str]]:
+    """By the first item of one cell, since parsing every row would slow the first call."""
+    found: dict[str | None, list[str]] = {}
+    for name, line in catalogue.things.lines.items():
+        main = line.cell("made for").partition(",")[0].strip("+ .0123456789")
+        found.setdefault(catalogue.uses.find(main) if main else None, []).append(name)
     return found
 
 

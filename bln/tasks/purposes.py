@@ -14,8 +14,9 @@ from .qualifiers import Qualifiers
 
 # How well a use can match a purpose, from 0 to 1.
 _WHOLE_MATCH, CLEAR_MATCH, FAIR_MATCH, _LEAST_MATCH = 0.92, 0.78, 0.62, 0.4
-# One of the thing's own uses wins with this share of the best score.
-_SHARE_IF_MISSING, _SHARE_IF_CHECKED = 0.62, 0.9
+# One of the thing's own uses wins with this share of the best score. It takes more if they are
+# guessed, or if the thing may be being put to any use.
+_SHARE_IF_MISSING, _SHARE_IF_UNSURE = 0.62, 0.9
 _BY_BROADER_USE, _AS_SIDELINE = 0.7, 0.92
 _NEAR_TIE, MOST_USES = 0.88, 4
 # The weights of uses that may be what was meant, beside the likeliest.
@@ -35,6 +36,7 @@ class Reference(NamedTuple):
     uses: Mapping[str, float]
     is_food: bool
     is_missing: bool
+    is_catalogued: bool
 
 
 class Match(NamedTuple):
@@ -71,6 +73,8 @@ def uses_meant(said: Qualifiers, reference: Reference, pack: Pack) -> Match:
         general = {use: s for use, s in general.items() if not _is_for_cooks_tools(use, catalogue)}
     of_own = {use: as_own(use) for use in own}
     chosen = _chosen(general, of_own, reference, catalogue)
+    if any(catalogue.uses[use].role != "broad" for use in list(chosen)[:1]):
+        chosen = {use: w for use, w in chosen.items() if catalogue.uses[use].role != "broad"}
     columns = [phrasings.position_of[up] for use in chosen for up in catalogue.uses_above(use)]
     coverage = covered[:, columns].max(axis=1, initial=0)
     return Match(
@@ -78,6 +82,11 @@ def uses_meant(said: Qualifiers, reference: Reference, pack: Pack) -> Match:
         max((max(of_own.get(use, 0), general.get(use, 0)) for use in chosen), default=0.0),
         {at for at, share in zip(kept, coverage, strict=True) if share >= _COVERED},
     )
+
+
+def cases_of(use: str, catalogue: Catalogue) -> list[str]:
+    """The narrow uses under a broad one."""
+    return _cases(catalogue).get(use, []) if catalogue.uses[use].role == "broad" else []
 
 
 def is_critical(use: str, catalogue: Catalogue) -> bool:
@@ -90,7 +99,7 @@ def exposures_of(use: str, catalogue: Catalogue) -> frozenset[str]:
     row = catalogue.uses[use]
     if row.role != "broad":
         return frozenset(e for name in row.involves for e in catalogue.exposures_implied(name))
-    cases = _cases(catalogue).get(use, [])
+    cases = cases_of(use, catalogue)
     counts = Counter(exposure for case in cases for exposure in exposures_of(case, catalogue))
     return frozenset(name for name, count in counts.items() if count > _MOST_CASES * len(cases))
 
@@ -128,8 +137,8 @@ def _is_plainly_other(
     if score >= CLEAR_MATCH and role != "broad" and is_critical(use, catalogue):
         # Where so much depends on it, the use that is said most exactly is the one.
         return score > own_score
-    if not reference.is_missing:
-        return own_score < max(_SHARE_IF_CHECKED * score, FAIR_MATCH)
+    if not reference.is_missing or not (reference.is_catalogued or reference.is_food):
+        return own_score < max(_SHARE_IF_UNSURE * score, FAIR_MATCH)
     if reference.is_food and role in ("ingredient", "broad"):
         return False
     least = _WHOLE_MATCH if role == "broad" else CLEAR_MATCH

@@ -74,6 +74,12 @@ def qualifiers_in(purpose: str | None, pack: Pack) -> Qualifiers:
         # But for the verb, a word is taken as it was typed: burning oil is no burn.
         spelt = phrase if span == (0, 1) else " ".join(typed[span.start : span.end])
         exposures = [*triggers.get(_singular(spelt), ())]
+        if span.end - span.start == 3:  # One word may come between: hot frying fat.
+            exposures += (
+                triggers.get(_singular(f"{typed[span.start]} {typed[span.end - 1]}"), ())
+                if words[span.start + 1] not in FUNCTION_WORDS
+                else ()
+            )
         thing = things.find(spelt) or (things.find(phrase) if spelt.endswith("s") else None)
         if thing and span != (0, 1) and not positions <= in_names:
             in_names |= positions

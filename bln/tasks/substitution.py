@@ -144,7 +144,7 @@ def _objections(
 
 
 def _shortfall(job: Job, assessment: Assessment) -> list[str]:
-    doubt = f"it is unlikely to do this job ({assessment.does_job:.2f}): {job.uses[0][0]}"
+    doubt = f"it is unlikely to do this job ({assessment.does_job:.2f}): {job.name}"
     return [*([doubt] if assessment.does_job < LIKELY else []), *reasons_against(assessment)] or [
         f"it does the job and does no harm with probability {assessment.suits:.2f} only"
     ]
@@ -161,7 +161,7 @@ def _offer(
     assert job.missing is not None
     pack = situation.knowledge.pack
     basis, grounds = _grounds(situation, job, kind)
-    reasons = [f"does the job ({job.uses[0][0]}): {assessment.does_job:.2f}"]
+    reasons = [f"does the job ({job.name}): {assessment.does_job:.2f}"]
     if assessment.does_job >= LIKELY:
         reasons += filter(None, [grounds, kinship(job.missing, kind, pack)[1]])
     if assessment.harms:
@@ -180,7 +180,7 @@ def _grounds(situation: Situation, job: Job, kind: Thing) -> tuple[Basis, str]:
     """What a thing's fitness for a job rests on, and that in words."""
     catalogue, tallies = situation.knowledge.pack.catalogue, situation.experience.tallies
     uses = [use for use, _ in job.uses]
-    for above in catalogue.uses_above(uses[0]) if tallies else ():
+    for above in catalogue.uses_above(uses[0]) if tallies and uses else ():
         if any(seen.thing == kind for seen in tallies.get(Attribute(USED_FOR, above), ())):
             return Basis.OBSERVED, f"it has been seen in use for: {above}"
     entry = entry_of(kind, situation.knowledge.pack)

@@ -88,12 +88,12 @@ def _formulas(
     situation: Situation, job: Job, told: Attribute | None, definitions: Definitions
 ) -> Formulas:
     pack = situation.knowledge.pack
-    unfit = definitions.unfit_for(job.uses[0][0] if job.uses else "")
+    unfit = definitions.unfit_for(job.name)
     harms = harms_of(job, definitions, pack)
     ways = [
         all_of([definitions.does(use), chance(("meant", use), weight)]) for use, weight in job.uses
     ]
-    if job.missing is not None:
+    if job.missing is not None and job.uses:
         is_alike = IsAlike(job.missing, pack.catalogue.uses[job.uses[0][0]].role == "broad", pack)
         ways = [all_of([any_of(ways), Variable(sorts.BY_KIND, is_alike)])]
         if job.is_own_use:

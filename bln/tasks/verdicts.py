@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...common.arguments import checked
-from ...knowledge import entry_of
+from ...knowledge import catalogued_thing, entry_of
 from ..model.cpfs import uses_listed
 from ..model.facts import LIKELY
 from ..query.candidates import Candidate, candidate_named
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 def check(situation: Situation, name: str, purpose: str) -> Verdict:
     situation, job, candidate, assessment = _assessed(situation, name, purpose)
     probability, reasons = assessment.is_harmful, reasons_against(assessment)
-    if probability >= _HARMFUL_FROM:
+    if _is_plainly_harmful(assessment) and _is_harmful_by_head(situation, job, purpose, candidate):
         return Verdict(HARMFUL, probability, reasons, ())
     doubts = to_confirm(situation, job, name, assessment)
     catalogue = situation.knowledge.pack.catalogue
@@ -52,7 +52,7 @@ def check(situation: Situation, name: str, purpose: str) -> Verdict:
         return Verdict(
             CONFIRM, probability, (*reasons, *(f"confirm that {d}" for d in doubts)), doubts
         )
-    return Verdict(OK, probability, (f"no rule of harm holds for this job: {job.uses[0][0]}",), ())
+    return Verdict(OK, probability, (f"no rule of harm holds for this job: {job.name}",), ())
 
 
 def suits(situation: Situation, name: str, purpose: str) -> float:
@@ -82,6 +82,24 @@ def to_confirm(
     if described.ignored:
         doubts.append(f"it is an ordinary {described.thing.name}")
     return tuple(dict.fromkeys(doubts))
+
+
+def _is_plainly_harmful(assessment: Assessment) -> bool:
+    """Several doubts do not add up to a certainty."""
+    return any(harm.chance * probability >= _HARMFUL_FROM for harm, probability in assessment.harms)
+
+
+def _is_harmful_by_head(situation: Situation, job: Job, purpose: str, candidate: Candidate) -> bool:
+    """A thing with no row fails many rules for that alone. If its head would pass, nobody knows."""
+    kind = candidate.kind
+    if (
+        kind.is_catalogued
+        or not kind.entry
+        or situation.knowledge.pack.catalogue.things[kind.entry].is_category
+    ):
+        return True
+    head = candidate._replace(kind=catalogued_thing(kind.entry, situation.knowledge.pack))
+    return _is_plainly_harmful(assess(situation, job, purpose, [head])[0])
 
 
 def _assessed(
