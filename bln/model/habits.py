@@ -14,24 +14,14 @@ from ...knowledge import HAS_PROPERTY, Described, Need, Pack, Thing, squeezed
 from ...knowledge.pack.spelling import words_of
 from .experience import OwnObject, Preference
 from .facts import Attribute
-from .resemblance import ASPECTS, Features, features_of
+from .resemblance import Features, features_of
 
 
-class Weights(NamedTuple):
-    """Log odds: for each aspect and vector of `Features`, for a rule, and for following none."""
-
-    likeness: Sequence[float]
-    rule: float
-    no_example: float
-
-
-# tools/fit_habits.py fits these.
-WEIGHTS = Weights((2.4, 2.0, 0.9, 1.8, 0.0, 1.7, 2.3, 1.6, 1.4, 0.0), 2.0, 3.5)
-
+# Log odds. Weights fitted for each aspect of likeness did no better than this one for all.
+_PER_ASPECT, _OF_NO_EXAMPLE = 2.0, 6.5
 _IF_EXACT = 0.99
 # A dirty shirt says little of where a clean one goes.
-_IN_ANOTHER_STATE = -10.0
-_BLUR = 1.0
+_IN_ANOTHER_STATE = -5.0
 
 
 class Advice(NamedTuple):
@@ -41,15 +31,6 @@ class Advice(NamedTuple):
     nearest: Sequence[int]
     rules: Sequence[str | None]
     is_exact: bool = False
-
-
-class Comparison(NamedTuple):
-    """One thing beside the examples. `likeness` is [aspect, example], and the rest are by place."""
-
-    likeness: np.ndarray
-    is_in_same_state: np.ndarray
-    rule_strengths: np.ndarray
-    rules: Sequence[str | None]
 
 
 class Habits:
@@ -63,10 +44,8 @@ class Habits:
         self.places = list(by_key.values())
         self.is_at = np.array([[key == other for other in keys] for key in by_key])
         self.features = [features_of(words_called(e.name), e.described, pack) for e in examples]
-        self._vectors = np.array([own.vectors for own in self.features])
-        self._terms = [
-            _Columns([own.terms[at] for own in self.features]) for at in range(len(ASPECTS))
-        ]
+        self._vectors = np.array([own.vector for own in self.features])
+        self._terms = _Columns([own.terms for own in self.features])
         self._labels = _Columns([dict.fromkeys(own.labels, 1.0) for own in self.features])
         traits = {example.described.traits for example in examples if example.described}
         self.trait_sets = sorted({*traits, ()}, key=lambda own: (-len(own), str(own)))
@@ -87,9 +66,7 @@ class Habits:
         if (exact := self._exact.get(spelling_of(name), self._exact.get(described))) is not None:
             count = len(self.places)
             return Advice(_IF_EXACT * self.is_at[:, exact], [exact] * count, [None] * count, True)
-        comparison = self.compare(features_of(words, described, self._pack))
-        chances, nearest = self.weigh(comparison, WEIGHTS)
-        return Advice(_IF_EXACT * chances, nearest, comparison.rules)
+        return self._inferred(features_of(words, described, self._pack))
 
     def advice_on(self, own: OwnObject) -> Advice:
         """A named object has the traits of its name, and the states that it was last seen in."""
@@ -102,32 +79,27 @@ class Habits:
         words = words_called(" ".join([*ignored, *map(str, traits), thing.name]))
         return self.advice(own.id, words, Described(thing, traits, ignored))
 
-    def compare(self, thing: Features) -> Comparison:
-        by_terms = [
-            own.products(terms) for own, terms in zip(self._terms, thing.terms, strict=True)
-        ]
-        by_vectors = np.einsum("evd,vd->ve", self._vectors, thing.vectors)
-        is_same = np.array([own.states == thing.states for own in self.features])
+    def _inferred(self, thing: Features) -> Advice:
+        is_in_same_state = np.array([own.states == thing.states for own in self.features])
+        likeness = self._terms.products(thing.terms) + _IN_ANOTHER_STATE * ~is_in_same_state
+        likeness += np.einsum("ed,d->e", self._vectors, thing.vector)
+        by_place = np.where(self.is_at, likeness, -np.inf)
+        rules, strengths = self._best_rules(thing, self.is_at & is_in_same_state)
+        odds = np.exp(_PER_ASPECT * (by_place.max(axis=1) + strengths) - _OF_NO_EXAMPLE)
+        return Advice(_IF_EXACT * odds / (1 + odds.sum()), by_place.argmax(axis=1).tolist(), rules)
+
+    def _best_rules(self, thing: Features, is_at: np.ndarray) -> tuple[list[str | None], np.ndarray]:
+        """A rule is the stronger the rarer its label, and the more examples it has here alone."""
         labels = [label for label in thing.labels if label in self._labels.number]
-        counts = np.einsum("pe,le->pl", self.is_at & is_same, self._labels.of(labels))
-        # A rule is as good as it is rare, often followed, and followed at this place alone.
+        counts = np.einsum("pe,le->pl", is_at, self._labels.of(labels))
         purity = counts / np.maximum(counts.sum(axis=0), 1)
         rarity = np.array([thing.labels[label] for label in labels])
-        strengths = np.sqrt(rarity) * purity**2 * counts / (counts + _BLUR)
+        strengths = np.sqrt(rarity) * purity**2 * counts / (counts + 1)
         strengths = np.hstack([np.zeros((len(counts), 1)), strengths])
         rules = [[None, *labels][at] for at in strengths.argmax(axis=1).tolist()]
-        return Comparison(np.vstack([*by_terms, by_vectors]), is_same, strengths.max(axis=1), rules)
+        return rules, strengths.max(axis=1)
 
-    def weigh(self, comparison: Comparison, weights: Weights) -> tuple[np.ndarray, list[int]]:
-        """The chance of each place, and its example that is most like the thing."""
-        likeness = np.einsum("a,ae->e", weights.likeness, comparison.likeness)
-        likeness += _IN_ANOTHER_STATE * ~comparison.is_in_same_state
-        by_place = np.where(self.is_at, likeness, -np.inf)
-        odds = np.exp(by_place.max(axis=1) + weights.rule * comparison.rule_strengths)
-        chances = odds / (odds.sum() + np.exp(weights.no_example))
-        return chances, by_place.argmax(axis=1).tolist()
-
-    @lru_cache(maxsize=32)  # noqa: B019  As many as `of` keeps alive anyway.
+    @lru_cache(maxsize=32)  # noqa: B019  Every place of a query needs the same.
     def chances_by_kind(self, kinds: tuple[Thing, ...], traits: tuple[Need, ...]) -> np.ndarray:
         """[kind, place], for things that have these traits."""
         names = [" ".join([*map(str, traits), kind.name]) for kind in kinds]

@@ -23,23 +23,22 @@ from ...knowledge.pack.spelling import FUNCTION_WORDS
 from ...knowledge.pack.vectors import unit
 from .facts import LIKELY
 
-ASPECTS = ("kinds", "traits", "materials", "properties", "places", "uses")
-VECTORS = ("name", "words", "modifiers", "kind names")
-
 # How surprising it is that two things share a label, beside sharing the rarest of kinds.
 _RARITY_OF_WORD, _RARITY_OF_MATERIAL, _RARITY_OF_SIZE = 0.7, 0.3, 0.2
 _IMITATION = Need("imitation", True)
 
 
 class Features(NamedTuple):
-    """`terms` has a unit vector for each of `ASPECTS`, and `vectors` one for each of `VECTORS`.
+    """A unit vector for each of ten aspects, end to end, so that a dot product sums the cosines.
 
+    `terms` has kinds, traits, materials, properties, places and uses. `vector` has the term
+    vectors of the name, of its words, of its modifiers and of the names of its kinds.
     `labels` are what a rule can name, such as "made of wood", each with its rarity. `states` are
     those of its states that change where a thing belongs.
     """
 
-    terms: Sequence[Mapping[str, float]]
-    vectors: np.ndarray
+    terms: Mapping[str, float]
+    vector: np.ndarray
     labels: Mapping[str, float]
     states: frozenset[str]
 
@@ -50,7 +49,7 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
     catalogue, phrase = pack.catalogue, " ".join(words)
     content = [word for word in uninflected_words(phrase, pack) if word not in FUNCTION_WORDS]
     labels = {f"called '{word}'": _RARITY_OF_WORD for word in content}
-    terms: list[Mapping[str, float]] = [{}] * len(ASPECTS)
+    aspects: list[Mapping[str, float]] = []
     kinds: list[str] = []
     states: frozenset[str] = frozenset()
     if described is not None:
@@ -62,8 +61,8 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
         materials = _materials(entry, traits, catalogue)
         kept = listed(entry._replace(left={}, places_if={}), AT_LOCATION, catalogue)
         uses = listed(entry, USED_FOR, catalogue)
-        terms = [dict.fromkeys(kinds, 1.0), traits, materials, {**entry.properties, **traits}]
-        terms += [kept, uses]
+        aspects = [dict.fromkeys(kinds, 1.0), traits, materials, {**entry.properties, **traits}]
+        aspects += [kept, uses]
         states = frozenset(traits.keys() & entry.places_if.keys())
         labels |= dict.fromkeys(_sizes(entry, catalogue), _RARITY_OF_SIZE)
         labels |= {f"made of {m}": _RARITY_OF_MATERIAL for m, p in materials.items() if p > LIKELY}
@@ -72,7 +71,7 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
     each = pack.vectors.of([phrase, *words, *kinds])
     name, of_words, of_kinds = each[0], each[1 : len(words) + 1], each[len(words) + 1 :]
     sums = [name, of_words.sum(0), of_words[:-1].sum(0), of_kinds.sum(0) if kinds else name]
-    return Features(list(map(_normalised, terms)), unit(np.array(sums)), labels, states)
+    return Features(_end_to_end(aspects), unit(np.array(sums)).ravel(), labels, states)
 
 
 def _traits(described: Described, catalogue: Catalogue) -> dict[str, float]:
@@ -111,6 +110,10 @@ def _rarity(kind: str, catalogue: Catalogue) -> float:
     return 1 - math.log(len(catalogue.kinds_below(kind)), len(catalogue.things))
 
 
-def _normalised(terms: Mapping[str, float]) -> dict[str, float]:
-    length = math.hypot(*terms.values()) or 1
-    return {term: value / length for term, value in terms.items()}
+def _end_to_end(aspects: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    lengths = [math.hypot(*terms.values()) or 1 for terms in aspects]
+    return {
+        f"{at} {term}": value / lengths[at]
+        for at, terms in enumerate(aspects)
+        for term, value in terms.items()
+    }
