@@ -86,11 +86,11 @@ def job_of(
         return known
     pack, catalogue = knowledge.pack, knowledge.pack.catalogue
     entry, own = entry_of(thing, pack), _own_uses(knowledge, thing, is_missing)
-    said, extra = (
-        qualifiers_in(purpose, pack),
-        qualifiers_in(f"for {further}" if further else None, pack)
-    # The words of a name that has no row may tell of a danger: a baby towel, eclipse glasses.
-    in_name = qualifiers_in(" ".join(["for", *thing.modifiers]), pack).exposures if is_missing else [],
+    said = qualifiers_in(purpose, pack)
+    extra = qualifiers_in(f"for {further}" if further else None, pack)
+    # The words of a name that has no row may tell of a danger, as those of "baby towel" do.
+    in_name = (
+        qualifiers_in(" ".join(["for", *thing.modifiers]), pack).exposures if is_missing else []
     )
     match = uses_meant(said, Reference(own, is_food(entry), is_missing, thing.is_catalogued), pack)
     if not match.uses and purpose is None:
@@ -100,7 +100,9 @@ def job_of(
     of_use = _exposures_of_use(match, entry, is_own_use, purpose is not None, catalogue)
     makers = _makers(first, catalogue) if first else []
     exposures = of_use | _exposures_said(said, first, of_use, makers, catalogue)
-    exposures |= _implied((name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue)
+    exposures |= _implied(
+        (name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue
+    )
     references = [entry] if is_own_use else [*makers, entry] if is_missing else makers
     uses = {first: 1.0} if first and "critical" in exposures else match.uses
     if not is_own_use and match.score < FAIR_MATCH:
