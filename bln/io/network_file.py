@@ -195,6 +195,8 @@ def _records_added(before: Situation, after: Situation) -> tuple[Record, ...] | 
         and old.preferences_told is new.preferences_told
         and [own[:2] for own in old.objects.values()] == [own[:2] for own in new.objects.values()]
     )
+    if version_2.holds_cells(after):
+        is_same &= version_2.subjects_taught(old) == version_2.subjects_taught(new)
     return new.history.since(old.history) if is_same else None
 
 

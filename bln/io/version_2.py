@@ -5,15 +5,16 @@ Things are stored by name and sense and read again, so that a file answers from 
 
 import base64
 import zlib
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from ...knowledge import PROFILES, Described, Pack, Thing, current_thing
+from ...knowledge import PROFILES, Described, Pack, Thing, catalogued_thing, current_thing
 from ...knowledge.catalogue import Bound, Need
 from ..model.experience import Experience, OwnObject, OwnPlace, Preference
-from ..model.facts import Attribute, Fact, Meaning, Subject, is_own_place, meaning_of
+from ..model.facts import Attribute, Fact, Meaning, Subject, as_scored, is_own_place, meaning_of
 from ..model.knowledge import Knowledge
 from ..model.rules import Rule
 from ..model.sightings import Sighting, Total
@@ -40,8 +41,26 @@ def document_of(situation: Situation) -> dict[str, Any]:
             [name, described and _described(described), *rest]
             for name, described, *rest in experience.preferences_told
         ],
-        "structure": _structure(setting) if "folder" in knowledge.record else None,
+        "structure": _structure(situation) if holds_cells(situation) else None,
     }
+
+
+def holds_cells(situation: Situation) -> bool:
+    """Any pack but the starter may be missing where the file is opened."""
+    return "folder" in situation.knowledge.record
+
+
+def subjects_taught(experience: Experience) -> set[Subject]:
+    """The kinds and the attributes that need cells, besides those of the structure."""
+    found: set[Subject] = {own.described.thing for own in experience.objects.values()}
+    found |= {seen.thing for by_kind in experience.tallies.values() for seen in by_kind}
+    told = (
+        fact.subject
+        for source in (*experience.rules, *experience.objects.values())
+        for fact in source.facts
+    )
+    found |= {as_scored(s) if isinstance(s, Attribute) else s for s in (*experience.tallies, *told)}
+    return {s for s in found if not (isinstance(s, Attribute) and is_own_place(s.concept))}
 
 
 def total_as_json(total: Total) -> list[Any]:
@@ -61,7 +80,7 @@ def _described(described: Described) -> list[Any]:
 
 
 def _thing(thing: Thing) -> list[Any]:
-    return [thing.name, thing.sense, thing.modifiers]
+    return [thing.name, thing.sense, thing.modifiers, thing.entry]
 
 
 def _subject(subject: Subject) -> dict[str, Any]:
@@ -70,22 +89,23 @@ def _subject(subject: Subject) -> dict[str, Any]:
     return {"attribute" if isinstance(subject, Attribute) else "bound": subject}
 
 
-def _structure(setting: Setting) -> dict[str, Any]:
+def _structure(situation: Situation) -> dict[str, Any]:
     """With its cells, so that the network can answer where its pack is not at hand."""
-    structure = setting.structure
-    kinds, attributes = list(structure.parents), structure.attributes
+    structure, taught = situation.setting.structure, subjects_taught(situation.experience)
+    kinds = sorted({*structure.parents, *(s for s in taught if isinstance(s, Thing))})
+    attributes = sorted({*structure.attributes, *(s for s in taught if isinstance(s, Attribute))})
     row_of = {kind: at for at, kind in enumerate(kinds)}
     column_of = {attribute: at for at, attribute in enumerate(attributes)}
     strengths = np.zeros((len(kinds), len(attributes)), "<f4")
     bases = np.zeros(strengths.shape, "u1")
     for relation in {attribute.relation for attribute in attributes}:
         columns = [at for at, a in enumerate(attributes) if a.relation == relation]
-        strengths[:, columns], bases[:, columns] = setting.knowledge.score(
+        strengths[:, columns], bases[:, columns] = situation.knowledge.score(
             kinds, relation, [attributes[at].concept for at in columns]
         )
     return {
         "kinds": list(map(_thing, kinds)),
-        "parents": [sorted(row_of[above] for above in structure.parents[k]) for k in kinds],
+        "parents": [sorted(row_of[above] for above in structure.parents.get(k, ())) for k in kinds],
         "attributes": attributes,
         "likely": [[column_of[a] for a in structure.likely.get(kind, ())] for kind in kinds],
         "holders": structure.holders,
@@ -101,9 +121,7 @@ class Reader:
         self._document = document
         self._pack = find_pack(document["pack"], pack)
         self._knowledge = Knowledge.of(self._pack or Pack.open(), PROFILES[document["profile"]])
-        self._today = cache(
-            partial(current_thing, pack=self._knowledge.pack, profile=self._knowledge.profile)
-        )
+        self._today = cache(partial(_today, self._knowledge))
 
     def setting(self) -> Setting:
         document, knowledge = self._document, self._knowledge
@@ -149,8 +167,8 @@ class Reader:
         return Total(sighting, weight, (time, id))
 
     def _thing(self, stored: Any) -> Described:
-        name, sense, modifiers = stored
-        return self._today(name, sense, tuple(modifiers))
+        name, sense, modifiers, entry = stored
+        return self._today(name, sense, tuple(modifiers), entry)
 
     def _described(self, stored: Any) -> Described:
         thing, traits, ignored = stored
@@ -190,6 +208,18 @@ class Reader:
             holders=tuple(Holder(*holder) for holder in stored["holders"]),
         )
         return structure, dict(zip(keys, zip(strengths, bases, strict=True), strict=True))
+
+
+def _today(
+    knowledge: Knowledge, name: str, sense: str, modifiers: tuple[str, ...], entry: str
+) -> Described:
+    """A thing keeps its row for as long as there is one, but a guess gives way to a new row."""
+    pack = knowledge.pack
+    today = current_thing(name, sense, modifiers, pack, knowledge.profile)
+    if entry in pack.catalogue.things and not (modifiers and today.thing.is_catalogued):
+        row = catalogued_thing(entry, pack)
+        return Described(replace(row, name=name, sense=sense, modifiers=modifiers))
+    return today
 
 
 def _unpacked(text: str, most_bytes: int) -> bytes:

@@ -208,11 +208,9 @@ class Definitions:
     def _at_kind_of_place(self, attribute: Attribute) -> Formula:
         if not self._uses_catalogue:
             held = [
-                all_of(
-                    [self.formula(Attribute(AT_LOCATION, edge.place)), chance(edge, edge.strength)]
-                )
-                for edge in self._model.holders
-                if Attribute(AT_LOCATION, edge.holder) == attribute
+                all_of([self.directly_at(Attribute(AT_LOCATION, e.place)), chance(e, e.strength)])
+                for e in self._model.holders
+                if Attribute(AT_LOCATION, e.holder) == attribute
             ]
             back_off = all_of([Variable(sorts.OF_NO_KIND), any_of(held)])
             return any_of([Variable(sorts.CELL, attribute), back_off])

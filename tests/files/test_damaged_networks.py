@@ -4,21 +4,19 @@ import json
 import random
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
-from situated.bln import SituatedError, build, load
+from situated.bln import SituatedError, load
 from situated.common.errors import FileError
 
 QUERY = "P(AtLocation(x,*) | IsA(x,Sock))"
 
 
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    path = tmp_path_factory.mktemp("networks") / "home.bln"
-    network = build(["sock", "mug"], "house").with_object("mug_3", "mug")
-    network.observe("IsA(x,Sock), AtLocation(x,Sofa)", track=3).save(path)
-    return path
+@pytest.fixture
+def saved():
+    return Path(__file__).parents[1] / "bln" / "version_1_default.bln"
 
 
 def rewritten(saved, folder, keys=("format",), value="situated-network", method=zipfile.ZIP_STORED):
@@ -40,12 +38,7 @@ def test_a_network_that_was_only_zipped_again_is_whole(saved, tmp_path):
     ("keys", "value"),
     [
         (["environment"], " "),
-        (["holders", 0, 1], "#"),
-        (["holders", 0, 2], 1.5),
-        (["attributes", -1, 1], ""),
-        (["attributes", -1, 1], "\ud800"),
         (["things", 0, 0], ""),
-        (["supports", 0, 3], [["stated", float("nan")]]),
         (["observations", 0, 0], -1),
         (["objects", 0, 1], True),
         (["tracks", 0, 3], "false"),
@@ -61,11 +54,21 @@ def test_a_compression_whose_output_cannot_be_bounded_is_refused(saved, tmp_path
         load(rewritten(saved, tmp_path, method=zipfile.ZIP_LZMA))
 
 
-def test_a_changed_byte_is_refused_or_changes_nothing(saved, tmp_path):
-    whole, chance, links = saved.read_bytes(), random.Random(0), load(saved).links()
-    for at in [*range(-200, 0), *chance.sample(range(len(whole)), 50)]:
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_changed_byte_is_refused_or_changes_no_answer(saved, tmp_path, version):
+    def taught(network):
+        return network.senses, network.rules, network.situation.experience.tallies
+
+    load(saved).save(tmp_path / "new.bln")
+    whole = (saved if version == 1 else tmp_path / "new.bln").read_bytes()
+    chance, expected = random.Random(0), taught(load(saved))
+    used = [at for at, byte in enumerate(whole) if byte]
+    for at in [*range(100), *range(-100, 0), *chance.sample(used, 300)]:
         damaged = bytearray(whole)
         damaged[at] ^= chance.randrange(1, 256)
         (tmp_path / "damaged.bln").write_bytes(damaged)
         with suppress(SituatedError):
-            assert load(tmp_path / "damaged.bln").links() == links
+            network = load(tmp_path / "damaged.bln")
+            assert taught(network) == expected
+            network.observe("IsA(x,Sock), AtLocation(x,Sofa)", 4).save(tmp_path / "again.bln")
+            network.forget(track=2)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from situated.bln import load, read_observations, read_seeds
-from situated.bln.files import saving
-from situated.bln.ruled.rules import parse_rule
+from situated.bln.io import version_1
+from situated.bln.model.rules import parse_rule
 from situated.bln.tasks.scenes import read_hypotheses
 from situated.common import files, limits
 from situated.common.errors import LimitError
@@ -64,7 +64,7 @@ def test_an_endless_stream_is_refused(monkeypatch):
 
 
 def test_a_network_is_measured_before_it_is_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(saving, "MAX_NETWORK_BYTES", 1000)
+    monkeypatch.setattr(version_1, "MAX_NETWORK_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "big.bln", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("network.json", " " * 1001)
     with pytest.raises(LimitError, match=r"bytes in .*: 1,001"):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from situated.bln import SituatedError, read_detections, read_observations
-from situated.bln.ruled.rules import parse_rule
+from situated.bln.model.rules import parse_rule
 from situated.bln.tasks.scenes import read_hypotheses
 from situated.knowledge.actions.pairs import read_pairs
 from situated.scenarios import read_labels
@@ -77,6 +77,9 @@ def test_a_fragment_may_have_a_decimal_comma():
     [
         (read_observations, f"{SIGHTINGS},seen\nmug,AtLocation,sofa,no", "name it value"),
         (read_observations, f"{SIGHTINGS},count\nmug,AtLocation,sofa,5", "each row counts once"),
+        (read_observations, f'{{"facts": "{FACTS}", "count": 5}}', "each entry counts once"),
+        (read_observations, f'{{"facts": "{FACTS}", "time": "noon"}}', "line 1: 'noon' is no time"),
+        (read_observations, f"facts;time\n{FACTS};5\n{FACTS};noon", "line 3: 'noon' is no time"),
         (read_observations, f"facts;value\n{FACTS};0", "write ! before each false fact"),
         (read_observations, f"{SIGHTINGS}\nmug,Near,sofa", "line 2: unknown relation 'Near'"),
         (read_observations, "object,concept\nmug,sofa", "columns object, relation, concept"),
@@ -96,3 +99,16 @@ def test_a_fragment_may_have_a_decimal_comma():
 def test_a_file_that_could_mislead_is_refused(tmp_path, reader, text, message):
     with pytest.raises(SituatedError, match=message):
         read(reader, tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{SIGHTINGS},Timestamp\nmug,AtLocation,sofa,1970-01-01T00:01:40Z", 100),
+        (f'{{"facts": "{FACTS}", "time": 100}}', 100),
+        (f"facts;time\n{FACTS};100,5", 100.5),
+        (f"facts;time\n{FACTS};09:30", None),
+    ],
+)
+def test_a_log_may_give_times(tmp_path, text, expected):
+    assert [seen.time for seen in read(read_observations, tmp_path, text)] == [expected]

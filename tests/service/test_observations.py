@@ -34,10 +34,24 @@ def ask(service):
 
 def test_an_acknowledged_observation_is_on_disk_and_in_the_answers(service, home):
     assert ask(service) == home.query(QUERY).as_json()
-    for _ in range(2):  # A retry under the same track counts once.
-        assert service.post("/observe", facts=FACTS, track=7).json()["observations"] == 1
+    for new in (1, 0):  # A retry under the same track counts once.
+        reply = service.post("/observe", facts=FACTS, track=7).json()
+        assert (reply["observations"], reply["new"]) == (1, new)
     expected = home.observe(FACTS).query(QUERY).as_json()
     assert ask(service) == load(service.path).query(QUERY).as_json() == expected
+
+
+def test_every_acknowledged_observation_counts_until_it_is_forgotten(service):
+    def new(**body):
+        return service.post("/observe", **{"facts": FACTS} | body).json()["new"]
+
+    assert new(facts=[FACTS.replace("Sock", kind) for kind in ("Sock", "Mug", "Pen")], track=7) == 3
+    assert [new(track=track) for track in (-1, "", "null") * 2] == [1] * 6
+    assert [new(track=7, time=time) for time in ("2020-01-01T00:00Z", 1577836801)] == [1, 0]
+    assert service.post("/observe", facts=FACTS, time="noon").status_code == 400
+    assert service.post("/forget", track=7).json()["forgotten"] == 4
+    assert service.post("/forget").status_code == 400
+    assert load(service.path).summary()["observations"] == 6
 
 
 def test_a_list_with_one_fault_counts_for_nothing(service):
