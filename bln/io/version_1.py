@@ -232,7 +232,7 @@ class _Reader:
 
     def _fact(self, relation: Any, concept: Any) -> tuple[Attribute, bool]:
         """Today's name for a concept, and False if that names its opposite."""
-        _require(relation in QUERY_RELATIONS)
+        _require(relation in QUERY_RELATIONS and (is_own_place(concept) or _name(concept)))
         attribute, pack, profile = (
             Attribute(relation, concept),
             self._knowledge.pack,

@@ -5,8 +5,7 @@ from functools import partial
 from fastapi import FastAPI, HTTPException, Response
 
 from ... import bln
-from ...bln import drawing
-from ...bln.tasks.scenes import read_hypotheses
+from ...bln.io.detections import detections_from
 from ...common.limits import MAX_REQUEST_SECONDS, MAX_REQUEST_WORDS, check_limit
 from ...knowledge import choose_senses
 from .. import documents
@@ -74,7 +73,7 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
     @app.post("/scene", response_model=replies.Matches)
     async def scene(body: bodies.Scene) -> Response:
         """Say how likely each detected object is to meet a condition, the likeliest first."""
-        labels = {label for scores in read_hypotheses(body.detections).values() for label in scores}
+        labels = {label for found in detections_from(body.detections) for label in found.scores}
         check_limit("different labels", len(labels), MAX_REQUEST_WORDS)
         return await networks.ask(
             body.network,
@@ -88,7 +87,7 @@ def add_questions(app: FastAPI, networks: Networks) -> None:
         return await networks.ask(
             body.network,
             lambda network: documents.picture_record(
-                drawing.draw(network, body.query, body.format), body.format
+                network.draw(body.query, body.format), body.format
             ),
             None if body.query is None else partial(bln.network_for_query, body.query),
         )

@@ -80,7 +80,7 @@ def test_without_its_pack_it_answers_from_its_cells_before_and_after_an_update(p
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in {**members, "network.json": json.dumps(document)}.items():
             archive.writestr(name, data)
-    query = "P(UsedFor(x,Boil) | IsA(x,Kettle))"
+    query = "P(UsedFor(x,Drink) | IsA(x,Mug))"
     before = load(path).query(query).probability
     update(path, lambda old: old.observe(TOLD[0][0]))
     after = load(path)

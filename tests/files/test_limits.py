@@ -9,8 +9,8 @@ import pytest
 
 from situated.bln import load, read_observations, read_seeds
 from situated.bln.io import version_1
+from situated.bln.io.detections import detections_from
 from situated.bln.model.rules import parse_rule
-from situated.bln.tasks.scenes import read_hypotheses
 from situated.common import files, limits
 from situated.common.errors import LimitError
 
@@ -53,7 +53,7 @@ def test_a_long_rule_is_refused_before_it_is_matched():
 
 def test_endless_detections_are_refused():
     with pytest.raises(LimitError, match="detections"):
-        read_hypotheses(itertools.repeat({"hypotheses": {"pan": 0.5}}))
+        detections_from(itertools.repeat({"hypotheses": {"pan": 0.5}}))
 
 
 @pytest.mark.skipif(not Path("/dev/zero").exists(), reason="needs a stream with no end")

@@ -167,13 +167,15 @@ def test_a_newer_version_is_named_and_left_alone(path):
 
 
 def test_a_pack_of_ones_own_may_be_missing(tmp_path):
-    (tmp_path / "lab.csv").write_text('/a/x\t/r/UsedFor\t/c/en/mug\t/c/en/scoop\t{"weight": 4}\n')
+    (tmp_path / "lab.csv").write_text(
+        '/a/x\t/r/UsedFor\t/c/en/pipette\t/c/en/titrate\t{"weight": 4}\n'
+    )
     build_pack(tmp_path / "lab", [tmp_path / "lab.csv"])
-    build(["mug"], pack=tmp_path / "lab").save(path := tmp_path / "home.bln")
+    build(["pipette"], pack=tmp_path / "lab").save(path := tmp_path / "home.bln")
     taught = update(
         path, lambda old: old.observe_all([Observation("IsA(x,Sock), AtLocation(x,Piano)")])
     )
-    queries = ["P(UsedFor(x,Scoop) | IsA(x,Mug))", "P(AtLocation(x,Piano) | IsA(x,Sock))"]
+    queries = ["P(UsedFor(x,Titrate) | IsA(x,Pipette))", "P(AtLocation(x,Piano) | IsA(x,Sock))"]
     expected = [taught.query(query).probability for query in queries]
     shutil.move(tmp_path / "lab", tmp_path / "moved")
     for opened in (load(path), load(path, tmp_path / "moved")):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from situated.bln import SituatedError, read_detections, read_observations
+from situated.bln.io.detections import detections_from
 from situated.bln.model.rules import parse_rule
-from situated.bln.tasks.scenes import read_hypotheses
 from situated.knowledge.actions.pairs import read_pairs
 from situated.scenarios import read_labels
 
@@ -41,13 +41,13 @@ def test_tracks_are_the_same_only_if_they_mean_the_same(tmp_path):
 
 def test_scores_may_have_decimal_commas_and_ids_keep_their_zeros(tmp_path):
     text = "ID;Label;Score\n007;mug;0,8\n7;mug;25%\n007;bowl;1,25E-01\n"
-    found = read_hypotheses(read(read_detections, tmp_path, text))
+    found = detections_from(read(read_detections, tmp_path, text))
     assert found == {"007": {"mug": 0.8, "bowl": 0.125}, "7": {"mug": 0.25}}
 
 
 def test_a_detector_may_give_numpy_values():
     detection = {"id": np.int64(7), "hypotheses": [("mug", np.float32(0.5))]}
-    assert read_hypotheses([detection]) == {7: {"mug": 0.5}}
+    assert detections_from([detection]) == {7: {"mug": 0.5}}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_detector_may_give_numpy_values():
 )
 def test_a_score_is_a_number_from_0_to_1(score):
     with pytest.raises(SituatedError, match="'mug' for 'd1' must be a number from 0 to 1"):
-        read_hypotheses([{"id": "d1", "hypotheses": [("mug", score)]}])
+        detections_from([{"id": "d1", "hypotheses": [("mug", score)]}])
 
 
 def test_cells_that_look_the_same_are_one_group(tmp_path):

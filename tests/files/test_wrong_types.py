@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from situated.bln import SituatedError, drawing, load, read_seeds, update
+from situated.bln import SituatedError, load, read_seeds, update
 from situated.bln.probcog import learn_from_files, read_problem
 from situated.bln.template import Constraint, Fragment, Function, Model, ask, ground, learn
 from situated.inference import Table
@@ -20,7 +20,6 @@ CALLS = {
     "update": lambda wrong: update(wrong, lambda network: network),
     "read_seeds": read_seeds,
     "read_labels": read_labels,
-    "draw": drawing.draw,
     "read_problem": read_problem,
     "fragments file": lambda wrong: read_problem(KITCHEN, fragments=wrong),
     "closed world": lambda wrong: read_problem(LAWN, closed_world=wrong),
