@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from examples import FOLDS, OWN, Fact, examples_of, fold_of, training_facts
-from fit_weights import by_scorer, fit_facts, subset
+from examples import FOLDS, OWN, Fact, fold_of
+from fit_weights import fit_facts, fit_scorers, subset, training_data
 
 from situated.cli.output import print_rows
 from situated.knowledge import PROFILES, Pack, Scores, Thing
@@ -41,21 +41,18 @@ class HeldOut(CatalogueSource):
         return scores
 
 
-def fit_without(fold: int, facts: Sequence[Fact], examples: Examples) -> Scorer:
-    rows = np.array([fold_of(fact.thing) != fold for fact in facts])
-    return fit_facts(subset(examples, rows), np.array([fact.set for fact in facts])[rows])
-
-
 def ablation(facts: Sequence[Fact], examples: Examples) -> Iterator[tuple[str, str]]:
-    """The rise in log loss, in percent, on one fold of our labels, without each family."""
-    tested = np.array([fold_of(fact.thing) == 0 and fact.set == OWN for fact in facts])
+    """The rise in log loss, in percent, on two folds of our labels, without each family."""
+    is_held_out = np.array([fold_of(fact.thing) < 2 for fact in facts])
+    sets = np.array([fact.set for fact in facts])
+    tested = is_held_out & (sets == OWN)
 
     def loss(family: str | None) -> float:
         features = {n: values for n, values in examples.features.items() if family_of(n) != family}
         own = examples._replace(features=features)
         if family == AFFINITY:
             own = own._replace(things=own.things._replace(distinct=0 * own.things.distinct))
-        log_odds = log_odds_of(fit_without(0, facts, own), own)
+        log_odds = log_odds_of(fit_facts(subset(own, ~is_held_out), sets[~is_held_out]), own)
         return float((np.logaddexp(0, log_odds) - own.labels * log_odds)[tested].sum())
 
     whole = loss(None)
@@ -68,8 +65,7 @@ def main() -> None:
     parser.add_argument("gold", type=Path, help="the folder of public gold sets")
     parser.add_argument("--ablation", action="store_true", help="print what each feature earns")
     arguments, pack = parser.parse_args(), Pack.open()
-    facts = by_scorer(training_facts(arguments.gold, pack))
-    data = {name: (own, examples_of(own, pack)) for name, own in facts.items()}
+    data = training_data(arguments.gold, pack)
     if arguments.ablation:
         rises = {name: dict(ablation(*own)) for name, own in data.items()}
         families = sorted(set().union(*rises.values()))
@@ -77,7 +73,7 @@ def main() -> None:
             [{"without": f, **{n: own.get(f) for n, own in rises.items()}} for f in families]
         )
         return
-    folds = [{name: fit_without(fold, *own) for name, own in data.items()} for fold in range(FOLDS)]
+    folds = [fit_scorers(data, pack, fold) for fold in range(FOLDS)]
     held_out = PROFILES["default"]._replace(source=partial(HeldOut, folds=folds))
     predictors = {"default": Predictor(pack, held_out), "paper": Predictor(pack, PROFILES["paper"])}
     sets = map(read_labels, [*BUILT_IN, *sorted(arguments.gold.iterdir())])

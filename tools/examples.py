@@ -1,7 +1,7 @@
 """The labelled facts that the scorers of facts are fitted on.
 
-They come from tools/labels and from the public gold sets, less every cell that a file in
-scenarios/ holds.
+They come from tools/labels, from the catalogue and from the public gold sets, less every cell that
+a file in scenarios/ holds.
 """
 
 import zlib
@@ -32,23 +32,24 @@ from situated.knowledge.scoring.descriptions import Description, Descriptions
 from situated.knowledge.scoring.features import concept_vectors, features_of
 from situated.knowledge.scoring.listings import table_of
 from situated.knowledge.scoring.phrases import phrase_of
-from situated.knowledge.scoring.source import _caution
+from situated.knowledge.scoring.source import caution_for
 from situated.knowledge.weights.fitter import Examples, Vectors
 from situated.scenarios.labels import BUILT_IN, Cell, GoldFacts, Scenario, read_labels
 
 LABELS = Path(__file__).parent / "labels"
-OWN, PUBLIC = "own", ("twc", "coat", "forbes", "housekeep", "newton")
+OWN, ROWS, PUBLIC = "own", "rows", ("twc", "coat", "forbes", "housekeep", "newton")
+SET_WEIGHTS = {OWN: 1, ROWS: 0.15, "twc": 6, "coat": 3, "forbes": 0.6, "housekeep": 2, "newton": 2}
 FOLDS = 5
 
 # One catalogued thing in so many is also asked about as if it had no row.
 _HIDDEN_ONE_IN = 3
 _THINGS_PER_BLOCK = 30
-_TELLING, _TELLING_SHARE, _OTHERS_PER_ROW = 0.1, 0.4, 12
-OWN_ROWS, UNLISTED_ROWS = "rows", "unlisted"
+# Of a hidden row's cells, some share of those that it or its neighbours list, and a few others.
+_TELLING, _TELLING_SHARE, _OTHERS_PER_ROW = 0.1, 0.25, 8
 
 
 class Fact(NamedTuple):
-    """A labelled cell as the scorer is asked it, and the set that it is from."""
+    """A labelled cell as the scorer is asked it. `weight` makes up for sampling."""
 
     relation: str
     thing: Thing
@@ -56,10 +57,6 @@ class Fact(NamedTuple):
     label: float
     set: str = OWN
     weight: float = 1.0
-
-
-def is_closed(c, pack):
-    return _caution(HAS_PROPERTY, c, pack).is_closed
 
 
 def fold_of(thing: Thing) -> int:
@@ -71,38 +68,32 @@ def training_facts(gold: Path | None, pack: Pack) -> list[Fact]:
     paths = sorted([*LABELS.glob("*.toml"), *LABELS.glob("contrasts*.tsv")])
     sets = [(OWN, path) for path in paths]
     sets += [(name, gold / f"{name}.tsv") for name in PUBLIC] if gold else []
+    facts = [f._replace(set=name) for name, path in sets for f in _facts(read_labels(path), pack)]
+    facts += [fact for thing in all_things(pack) for fact in _of_row(thing, pack)]
     tested = {fact[:3] for name in BUILT_IN for fact in _facts(read_labels(name), pack, True)}
-    facts = [
-        fact._replace(set=name)
-        for name, path in sets
-        for fact in _facts(read_labels(path), pack)
-        if fact[:3] not in tested
+    facts = [fact for fact in facts if fact[:3] not in tested]
+    hidden = [
+        (fact, _without_its_row(fact.thing, pack)) for fact in facts if fact.set not in PUBLIC
     ]
-    hidden = ((fact, _without_its_row(fact.thing, pack)) for fact in facts if fact.set == OWN)
-    facts += [fact._replace(thing=thing) for fact, thing in hidden if thing]
-    hidden_rows = (
-        fact._replace(thing=_without_its_row(thing, pack))
-        for thing in all_things(pack)
-        for fact in (_of_row(thing, pack) if _without_its_row(thing, pack) else ())
-        if fact[:3] not in tested
-    )
-    return [*facts, *hidden_rows]
+    labelled = [fact for fact in facts if fact.set != ROWS]
+    return labelled + [fact._replace(thing=thing) for fact, thing in hidden if thing]
 
 
 def _of_row(thing: Thing, pack: Pack) -> Iterator[Fact]:
-    """A sample of the cells of a row. Its neighbours' terms make the telling false ones."""
+    """For a thing whose row will be hidden, a sample of what the row settles or leaves out."""
+    if (hidden := _without_its_row(thing, pack)) is None:
+        return
     random = np.random.default_rng(zlib.crc32(thing.entry.encode()))
-    own, guessed = (Description.of(t, pack) for t in (thing, _without_its_row(thing, pack)))
     for relation in (HAS_PROPERTY, USED_FOR, AT_LOCATION):
-        terms, near = own.listed(relation), guessed.listed(relation)
-        table = table_of(relation, pack.catalogue)
-        for concept, chance in zip(table, random.random(len(table)), strict=True):
-            is_telling = max(terms.get(concept, 0), near.get(concept, 0)) >= _TELLING
-            share = _TELLING_SHARE if is_telling else _OTHERS_PER_ROW / len(table)
-            if chance < share and (relation != HAS_PROPERTY or is_closed(concept, pack)):
-                label = terms.get(concept, 0.0)
-                name = OWN_ROWS if relation == HAS_PROPERTY else UNLISTED_ROWS
-                yield Fact(relation, thing, concept, label, name, _TELLING_SHARE / share)
+        own, guessed = (Description.of(t, pack).listed(relation) for t in (thing, hidden))
+        table = list(table_of(relation, pack.catalogue))
+        telling = sorted({c for terms in (own, guessed) for c in terms if terms[c] >= _TELLING})
+        others = [table[at] for at in random.integers(len(table), size=_OTHERS_PER_ROW)]
+        weights = {c: _TELLING_SHARE * len(table) / len(others) for c in others if c not in telling}
+        weights |= {concept: 1.0 for concept in telling if random.random() < _TELLING_SHARE}
+        for concept, weight in weights.items():
+            if relation != HAS_PROPERTY or caution_for(relation, concept, pack).is_closed:
+                yield Fact(relation, thing, concept, own.get(concept, 0.0), ROWS, weight)
 
 
 def examples_of(facts: Sequence[Fact], pack: Pack) -> Examples:
@@ -126,7 +117,7 @@ def examples_of(facts: Sequence[Fact], pack: Pack) -> Examples:
     return Examples(
         features,
         np.array([fact.label for fact in facts], dtype=np.float32),
-        weights=np.array([fact.weight for fact in facts], dtype=np.float32),
+        weights=np.array([fact.weight * SET_WEIGHTS[fact.set] for fact in facts], dtype=np.float32),
         things=Vectors(np.concatenate(vectors), rows),
         concepts=Vectors(concept_vectors(phrases), columns),
     )

@@ -11,56 +11,72 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from examples import LABELS, OWN, PUBLIC, Fact, examples_of, training_facts
+from examples import LABELS, OWN, PUBLIC, ROWS, Fact, examples_of, fold_of, training_facts
 
-from situated.knowledge import Pack
+from situated.knowledge import HAS_PROPERTY, Pack, logit
 from situated.knowledge.actions.methods import METHODS
 from situated.knowledge.actions.model import FILE, AffordanceModel, write_models
 from situated.knowledge.actions.pairs import measure_pairs, read_pairs, resolve
+from situated.knowledge.scoring.corrections import CORRECTIONS, property_vectors
+from situated.knowledge.scoring.descriptions import Descriptions
 from situated.knowledge.scoring.source import SCORER_NAMES
-from situated.knowledge.weights.fitter import Examples, Penalties, blank_scorer, fit, log_odds_of
+from situated.knowledge.weights.fitter import (
+    Examples,
+    Penalties,
+    Vectors,
+    blank_scorer,
+    fit,
+    log_odds_of,
+)
 from situated.knowledge.weights.scorer import Scorer
 
-SET_WEIGHTS = {
-    OWN: 1,
-    "rows": 0.15,
-    "unlisted": 0.15,
-    "twc": 1.5,
-    "coat": 1.5,
-    "forbes": 0.3,
-    "housekeep": 1.5,
-    "newton": 1,
-}
+Data = dict[str, tuple[list[Fact], Examples]]
+"""For each scorer of facts, its facts and their features."""
 
-_UNITS, _AXES, _STEPS = 12, 16, 100
-_PENALTIES = Penalties(units=10.0, axes=4.0)
+# One fit depends much on where it starts, so several are averaged.
+_RUNS, _UNITS, _AXES, _STEPS = 3, 8, 16, 70
+_PENALTIES = Penalties(units=15.0, axes=4.0)
 # The first fit is surer of its own examples than it should be of new things.
-_KEPT = 0.7
-OFFSET = [-1.5]
+_KEPT = 0.75
+# Rows leave out many true uses and places, so their cells have lower odds than labelled ones.
+_ODDS_OF_ROWS = {"uses": -1.5, "places": -1.5}
+_CORRECTION_AXES, _CORRECTION_PENALTIES = 24, Penalties(slopes=1e3, bias=1e3, axes=1.5)
+_SUREST_ROW = 0.97
 _MADE_FOR_ONE_IN = 8
 
 
-def fit_facts(examples: Examples, sets: np.ndarray) -> Scorer:
-    """Everything from our own labels; then the slopes again, from all.
+def fit_scorers(data: Data, pack: Pack, without_fold: int | None = None) -> dict[str, Scorer]:
+    scorers = {}
+    for name, (facts, examples) in data.items():
+        rows = np.array([fold_of(fact.thing) != without_fold for fact in facts])
+        sets = np.array([fact.set for fact in facts])[rows]
+        scorers[name] = fit_facts(subset(examples, rows), sets, _ODDS_OF_ROWS.get(name, 0.0))
+    facts = data[SCORER_NAMES[HAS_PROPERTY]][0]
+    kept = [fact for fact in facts if fold_of(fact.thing) != without_fold]
+    return scorers | {CORRECTIONS: fit_corrections(kept, pack)}
+
+
+def fit_facts(examples: Examples, sets: np.ndarray, odds_of_rows: float = 0.0) -> Scorer:
+    """Everything from our own labels and rows; then the slopes again, from all.
 
     So the public sets, which are not ours to reproduce, move one weight for each feature. In some
     a 0 means only "unlisted", so each has an intercept of its own, which is then dropped.
     """
-    examples = examples._replace(
-        weights=examples.weights * np.array([SET_WEIGHTS[name] for name in sets], dtype=np.float32)
+    is_own = ~np.isin(sets, PUBLIC)
+    own = subset(examples, is_own)._replace(
+        offsets=np.float32(odds_of_rows) * (sets[is_own] == ROWS)
     )
-    own = subset(examples, ~np.isin(sets, PUBLIC) & (examples.weights > 0))
-    own = own._replace(
-        offsets=OFFSET[0]
-        * (sets == "unlisted")[~np.isin(sets, PUBLIC) & (examples.weights > 0)].astype("f")
-    )
-    first = fit(blank_scorer(own, _UNITS, _AXES), own, _PENALTIES, _STEPS)
+    blank = blank_scorer(own, _UNITS, _AXES)
+    runs = [fit(blank, own, _PENALTIES, _STEPS, seed) for seed in range(_RUNS)]
+    affinity = _KEPT * np.mean([run.thing_axes @ run.concept_axes.T for run in runs], axis=0)
+    left, sizes, right = np.linalg.svd(affinity, full_matrices=False)
     rich = replace(
-        first,
-        slopes=0 * first.slopes,
-        bias=0 * first.bias,
-        hidden_slopes=_KEPT * first.hidden_slopes,
-        thing_axes=_KEPT * first.thing_axes,
+        blank,
+        hidden=np.hstack([run.hidden for run in runs]),
+        hidden_bias=np.concatenate([run.hidden_bias for run in runs]),
+        hidden_slopes=np.concatenate([run.hidden_slopes for run in runs]) * _KEPT / _RUNS,
+        thing_axes=(left * np.sqrt(sizes))[:, :_AXES],
+        concept_axes=(right.T * np.sqrt(sizes))[:, :_AXES],
     )
     intercepts = {f"set.{name}": sets == name for name in sorted(set(sets) - {OWN})}
     everything = Examples(
@@ -89,8 +105,30 @@ def subset(examples: Examples, rows: np.ndarray) -> Examples:
     )
 
 
-def by_scorer(facts: Sequence[Fact]) -> dict[str, list[Fact]]:
-    return {name: [f for f in facts if f.relation == own] for own, name in SCORER_NAMES.items()}
+def fit_corrections(facts: Sequence[Fact], pack: Pack) -> Scorer:
+    """From our own labels alone. It is all affinity: between a row's properties, and one more."""
+    positions = {name: at for at, name in enumerate(pack.catalogue.properties)}
+    facts = [f for f in facts if f.set == OWN and f.thing.is_catalogued and f.concept in positions]
+    things = Descriptions([fact.thing for fact in facts], pack)
+    rows = zip(things.listed(HAS_PROPERTY), facts, strict=True)
+    listed = np.clip([row.get(f.concept, 0) for row, f in rows], 1 - _SUREST_ROW, _SUREST_ROW)
+    asked = np.array([positions[fact.concept] for fact in facts])
+    examples = Examples(
+        dict.fromkeys(positions, np.zeros(len(facts))),
+        np.array([fact.label for fact in facts], dtype=np.float32),
+        offsets=logit(listed),
+        things=Vectors(property_vectors(things, positions), np.arange(len(facts))),
+        # The last row is for a property that is declared later, and stays 0.
+        concepts=Vectors(np.eye(len(positions) + 1, dtype=np.float32), asked),
+    )
+    blank = replace(blank_scorer(examples, axes=_CORRECTION_AXES), features=list(positions))
+    return fit(blank, examples, _CORRECTION_PENALTIES, _STEPS)
+
+
+def training_data(gold: Path, pack: Pack) -> Data:
+    facts = training_facts(gold, pack)
+    apart = {name: [f for f in facts if f.relation == own] for own, name in SCORER_NAMES.items()}
+    return {name: (own, examples_of(own, pack)) for name, own in apart.items()}
 
 
 def fit_affordance_models(pack: Pack) -> list[AffordanceModel]:
@@ -113,8 +151,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", type=Path, help="the folder of public gold sets")
     gold, pack = parser.parse_args().gold, Pack.open()
-    for name, facts in by_scorer(training_facts(gold, pack)).items():
-        fit_facts(examples_of(facts, pack), np.array([fact.set for fact in facts])).ship(name)
+    for name, scorer in fit_scorers(training_data(gold, pack), pack).items():
+        scorer.ship(name)
     write_models(fit_affordance_models(pack), FILE)
 
 

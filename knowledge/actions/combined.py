@@ -29,7 +29,7 @@ from .traits import TRAITS, exemplar_features, trait_features
 _MEANING = "meaning"
 _AXES = 24
 _PENALTIES = Penalties(slopes=10.0, bias=1.0, axes=6.0)
-_OF_USES = ("name", "kinds", "materials", "properties", "uses", "places", "stated")
+_OF_USES = ("name", "kinds", "properties", "uses", "places", "stated")
 # What format 1 called the traits that have since been renamed.
 _FORMER_NAMES = {
     "electrical": "electronic",

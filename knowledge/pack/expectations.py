@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from .storage import Part
-from .vectors import Vectors, unit
+from .vectors import LEADING, Vectors, unit
 from .wordnet import Synset
 
 QUESTIONS = ("place", "use", "property", "material", "patient", "alternative")
@@ -58,7 +58,7 @@ class Expectations:
 
     @cached_property
     def thing_vectors(self) -> np.ndarray:
-        return unit(self._part.array("thing_vectors").astype(np.float32))
+        return unit(self._part.array("thing_vectors")[:, :LEADING].astype(np.float32))
 
     def __getitem__(self, question: str) -> Question:
         if question not in self._questions:

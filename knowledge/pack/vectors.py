@@ -9,6 +9,9 @@ from .spelling import content_words
 from .storage import Part
 from .wordnet import NOUN, VERB, Link, Synset, WordNet
 
+LEADING = 96
+"""So many of a vector's first dimensions carry most of its meaning."""
+
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     """Scale along the last axis to length 1. A zero vector, for an unknown term, stays zero."""

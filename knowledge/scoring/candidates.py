@@ -5,7 +5,7 @@ from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from .descriptions import Description
 from .listings import table_of
-from .stated import own_facts, said_by_name
+from .stated import has_own_facts, own_facts, said_by_name
 from .vulgarity import is_vulgar
 
 _LIKELY, _LIKELY_FOR_NEIGHBOURS = 0.5, 0.3
@@ -20,7 +20,7 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
     if not thing.is_catalogued and relation != IS_A:
         weights = said_by_name(thing, relation, pack).weights
         names.update(_firmest({name: weight for name, weight in weights.items() if name in table}))
-    if pack is not Pack.open():
+    if has_own_facts(pack):
         weights = {name: fact.weight for name, fact in own_facts(thing, relation, pack).items()}
         names.update(_firmest({name: w for name, w in weights.items() if _is_fit_to_list(name)}))
     if relation == HAS_PROPERTY:

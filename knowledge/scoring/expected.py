@@ -8,14 +8,17 @@ import numpy as np
 
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..pack.pack import Pack
+from ..pack.vectors import LEADING, unit
+from ..pack.wordnet import Synset
 from ..weights.scorer import Features, product
-from .descriptions import Descriptions
+from .descriptions import Description, Descriptions
 from .phrases import Phrase, phrase_of
 
 _QUESTIONS = {IS_A: "property", AT_LOCATION: "place", HAS_PROPERTY: "property", USED_FOR: "use"}
 # A word's support for a concept falls e times for each such step down in their cosine.
 _TIGHT, _LOOSE = np.float32(0.05), np.float32(0.11)
 _UNHEARD_OF = 2e-4
+_SENSE_SHARE, _NEVER_THE_SAME, _AT_ONCE = 0.6, 1.3, 32
 # A phrase is matched as a whole, and less by its key word.
 _PART_SHARES = np.array([1, 0.3], dtype=np.float32)
 
@@ -36,7 +39,7 @@ class Match(NamedTuple):
 def expected_features(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
     matches = [_match(relation, phrase.name, things.pack) for phrase in phrases]
     support, directions, usual, closest = map(np.array, zip(*matches, strict=True))
-    coordinates, words, probabilities, distances = things.expected(_QUESTIONS[relation])
+    coordinates, words, probabilities, distances = things.remembered(_answers, relation)
     mass = np.einsum("tw,ctw->tc", probabilities, support.take(words, axis=1))
     return {
         # A model seldom says that a bus is heavy, but it is far readier to than of a feather.
@@ -48,7 +51,38 @@ def expected_features(things: Descriptions, relation: str, phrases: Sequence[Phr
     }
 
 
-@lru_cache(maxsize=2048)
+def _answers(things: Descriptions, relation: str) -> tuple[np.ndarray, ...]:
+    rows, distances = things.remembered(_nearest_rows)
+    return *things.pack.expectations[_QUESTIONS[relation]].answers(rows), distances[:, None]
+
+
+def _nearest_rows(things: Descriptions) -> tuple[np.ndarray, np.ndarray]:
+    """Each one's own row of the expectations, or else the most like it, and how far that is."""
+    expectations = things.pack.expectations
+    rows = np.array([expectations.row_of.get(_own_sense(one), -1) for one in things.each])
+    distances = np.zeros(len(rows), dtype=np.float32)
+    for start in range(0, len(lacking := np.flatnonzero(rows < 0)), _AT_ONCE):
+        some = lacking[start : start + _AT_ONCE]
+        senses = [things.things[at].synset for at in some.tolist()]
+        above = np.array([_sense_vector(sense, things.pack) for sense in senses])
+        vectors = unit((things.name_vectors[some] + _SENSE_SHARE * above)[:, :LEADING])
+        cosines = product(expectations.thing_vectors, vectors.T)
+        rows[some], distances[some] = cosines.argmax(axis=0), _NEVER_THE_SAME - cosines.max(axis=0)
+    return rows, distances
+
+
+def _own_sense(described: Description) -> Synset:
+    thing = described.thing
+    is_own = described.entry.has_own_sense if thing.is_catalogued else not thing.modifiers
+    return thing.synset if is_own else -1
+
+
+@lru_cache(maxsize=4096)
+def _sense_vector(synset: Synset, pack: Pack) -> np.ndarray:
+    return pack.vectors.of_senses([synset])[0]
+
+
+@lru_cache(maxsize=1024)
 def _match(relation: str, concept: str, pack: Pack) -> Match:
     question, phrase = pack.expectations[_QUESTIONS[relation]], phrase_of(relation, concept, pack)
     parts = phrase.vectors[: 1 + phrase.has_rest]

@@ -4,62 +4,69 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..catalogue.rows import Shares
-from ..lexicon.concepts import AT_LOCATION, USED_FOR
+from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, USED_FOR
 from ..weights.scorer import Features, product
-from .descriptions import COLUMNS, Descriptions
+from .descriptions import COLUMNS, USUAL_CM, Descriptions
 from .expected import expected_features
+from .listings import looked_up
 from .patterns import SHORT_PATTERNS, pattern_features
 from .phrases import PARTS, Phrase
 from .stated import INHERITED_FEATURES, inherited_features, stated_weights
 
 _UNLISTED = 0.02
+# Logarithms of a thing's size over a place's.
+_TIGHT_FIT, _FAR_TOO_LARGE = 0.3, 1.5
 
 
 def features_of(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
-    shape = len(things.each), len(phrases)
-    vectors = np.concatenate([phrase.vectors for phrase in phrases])
-    likeness = things.likeness(vectors).reshape(shape[0], len(COLUMNS), shape[1], len(PARTS))
-    names = product(things.name_vectors, vectors.T).reshape(*shape, len(PARTS))
-    features = {}
-    for at, part in enumerate(PARTS):
-        features[f"name.{part}"] = names[..., at]
-        for column, family in enumerate(COLUMNS.values()):
-            features[f"{family}.{part}"] = likeness[:, column, :, at]
+    return {
+        **_likeness_features(things, relation, phrases),
+        **_listed_features(things, relation, phrases),
+        **expected_features(things, relation, phrases),
+        **_of_uncatalogued(things, relation, phrases),
+    }
 
+
+def _likeness_features(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
+    """How like each concept is to a thing's name, and to the terms of each column of its row."""
+    vectors = np.array([phrase.vectors for phrase in phrases]).swapaxes(0, 1)
+    features = {}
+    for part, own in zip(PARTS, vectors, strict=True):
+        features[f"name.{part}"] = product(things.name_vectors, own.T)
+        # The single words of "worn on feet" tell much. Those of a place or a use add nothing.
+        if part == PARTS[0] or relation == HAS_PROPERTY:
+            for family, likeness in zip(COLUMNS.values(), things.likeness(own), strict=True):
+                features[f"{family}.{part}"] = likeness
+    return features
+
+
+def _listed_features(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
+    """What the row and ConceptNet say of the concept itself, and of the terms next to it."""
+    names, broaders, besides = zip(*(phrase[:3] for phrase in phrases), strict=True)
     rows = things.listed(relation)
-    own = looked_up(rows, [phrase.name for phrase in phrases])
+    own, broader, beside = (looked_up(rows, terms) for terms in (names, broaders, besides))
     weights = stated_weights(things, relation, phrases)
-    size, mass, is_catalogued = things.magnitudes.T[..., None]
+    size, mass = things.magnitudes.T[..., None]
     is_declared, has_rest, is_narrow, inner_cm = np.array([phrase[5:] for phrase in phrases]).T
-    features |= {
+    features = {
         "listed.own": own,
         "listed.log": np.log(own + _UNLISTED),
-        "listed.broader": looked_up(rows, [phrase.broader for phrase in phrases]),
-        "listed.beside": looked_up(rows, [phrase.beside for phrase in phrases]),
+        "listed.broader": broader,
+        "listed.beside": beside,
+        "listed.both": broader * beside,
+        "listed.key": broader * (1 - is_declared),
         "stated.weight": np.sign(weights) * np.log1p(np.abs(weights)),
         "prior.size": size,
         "prior.mass": mass,
-        "prior.catalogued": is_catalogued,
+        "prior.catalogued": things.is_catalogued[:, None],
         "prior.declared": is_declared,
         "prior.phrase": has_rest,
         "prior.narrow": is_narrow,
     }
     if relation == AT_LOCATION:
-        # 1 for a thing that is a good deal larger than the place, and 0 for one that fits.
-        excess = size - np.log(np.where(inner_cm > 0, inner_cm, np.inf) / 25)
-        features["listed.too_large"] = np.clip(excess + 0.3, 0, 1.5)
-    return (
-        features
-        | expected_features(things, relation, phrases)
-        | _of_uncatalogued(things, relation, phrases)
-    )
-
-
-def looked_up(rows: Sequence[Shares], concepts: Sequence[str]) -> np.ndarray:
-    """Each row's figure for each concept, or 0."""
-    cells = [row.get(concept, 0.0) for row in rows for concept in concepts]
-    return np.array(cells, dtype=float).reshape(len(rows), len(concepts))
+        excess = size - np.log(np.where(inner_cm > 0, inner_cm, np.inf) / USUAL_CM)
+        features["listed.too_large"] = np.clip(excess + _TIGHT_FIT, 0, _FAR_TOO_LARGE)
+    return features
 
 
 def concept_vectors(phrases: Sequence[Phrase]) -> np.ndarray:

@@ -4,8 +4,10 @@ A thing that is made for slicing bread is for cutting, and one that is kept in a
 in a drawer, a kitchen and a house.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+
+import numpy as np
 
 from ..catalogue import Catalogue, Entry
 from ..catalogue.rows import Shares
@@ -14,8 +16,9 @@ from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 
 # Where a thing belongs in some state, it is sometimes found; less so if that state ends it.
 _IN_SOME_STATE, _IN_FINAL_STATE = 0.6, {"broken": 0.15, "spoilt": 0.3}
-# What a thing does on the side says less of the broad uses above that.
-_SIDELINE = 0.8
+# What a thing does on the side is only a hint of the broad uses above: a cup can cut out
+# biscuits, but is not for baking.
+_SIDELINE = 0.45
 # A later term of a cell, or one further up, is a little less sure, which also settles ties.
 _STEP = 0.995
 # A hospital has a bathroom too, but few of a bathroom's things.
@@ -41,6 +44,19 @@ def listed(entry: Entry, relation: str, catalogue: Catalogue) -> dict[str, float
             if probability * share > found.get(concept, 0.0):
                 found[concept] = probability * share
     return found
+
+
+def looked_up(rows: Sequence[Shares], concepts: Sequence[str]) -> np.ndarray:
+    """Each row's figure for each concept, or 0 [row, concept]."""
+    figures = np.zeros((len(rows), len(concepts)))
+    if len(rows) > len(concepts):
+        for column, concept in enumerate(concepts):
+            if concept:
+                figures[:, column] = [row.get(concept, 0.0) for row in rows]
+    else:
+        for at, row in enumerate(rows):
+            figures[at] = [row.get(concept, 0.0) for concept in concepts]
+    return figures
 
 
 def listing_facts(entry: Entry, relation: str, concept: str, catalogue: Catalogue) -> list[str]:

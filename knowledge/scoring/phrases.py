@@ -8,8 +8,8 @@ import numpy as np
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, MERE_PLACES, USED_FOR
 from ..pack.pack import Pack
 from ..pack.spelling import content_words, plain
-from .descriptions import TermVectors
 from .listings import places_implied, table_of
+from .terms import Terms
 
 PARTS = ("whole", "key", "rest")
 
@@ -20,14 +20,14 @@ class Phrase(NamedTuple):
     """`key` is a use's verb, a property's first word, or the head noun of a place or kind.
 
     `vectors` has a row for each of `PARTS`. `broader` is the catalogue's term just above it, and
-    `beside` the room of a place, or the narrow term that is most like an undeclared phrase.
+    `beside` the room of a place, or else the term that its other words name.
     """
 
     name: str
-    key: str
-    vectors: np.ndarray
     broader: str
     beside: str
+    key: str
+    vectors: np.ndarray
     is_declared: bool
     has_rest: bool
     is_narrow: bool
@@ -46,9 +46,9 @@ def phrase_of(relation: str, name: str, pack: Pack) -> Phrase:
     vectors = pack.vectors.of([plain(name), key, rest])
     broader, beside, is_narrow, inner_cm = table.find(key) or "", "", False, 0.0
     if broader:
-        vectors[1] = TermVectors.of(pack)[relation, broader]
+        vectors[1] = Terms.of(pack).vector(relation, broader)
     if name in table:
-        vectors[0] = TermVectors.of(pack)[relation, name]
+        vectors[0] = Terms.of(pack).vector(relation, name)
     if name in table and relation != HAS_PROPERTY:
         row = table[name]
         broader = next(iter(row.broader if relation == USED_FOR else row.kinds), "")
@@ -62,5 +62,5 @@ def phrase_of(relation: str, name: str, pack: Pack) -> Phrase:
     elif relation != IS_A:
         beside = table.find(rest) or ""
     return Phrase(
-        name, key, vectors, broader, beside, name in table, bool(rest), is_narrow, inner_cm
+        name, broader, beside, key, vectors, name in table, bool(rest), is_narrow, inner_cm
     )

@@ -11,14 +11,15 @@ from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from ..weights.scorer import AFFINITY, Scorer, logistic, product
 from .candidates import candidates_for
+from .corrections import CORRECTIONS, corrected
 from .descriptions import Description, Descriptions
-from .features import concept_vectors, features_of, looked_up
-from .listings import listing_facts
+from .features import concept_vectors, features_of
+from .listings import listing_facts, looked_up
 from .neighbours import FIT_TO_SWALLOW, is_food, neighbours_of
 from .patterns import pattern_path
 from .phrases import phrase_of
 from .scores import MOST_FACTS, Basis, Scores, Support
-from .stated import own_facts, stated_facts
+from .stated import has_own_facts, own_facts, stated_facts
 
 SCORER_NAMES = {IS_A: "kinds", AT_LOCATION: "places", HAS_PROPERTY: "properties", USED_FOR: "uses"}
 
@@ -61,6 +62,8 @@ class CatalogueSource:
         pack = self._pack
         described = Descriptions.of(things, pack)
         strengths, is_settled = settled_by_rows(described, relation, concepts)
+        if relation == HAS_PROPERTY and is_settled.any():
+            strengths = corrected(strengths, described, concepts, self._scorer_named(CORRECTIONS))
         bases = np.full(strengths.shape, _STATED, dtype=np.uint8)
         if not is_settled.all():
             columns = np.flatnonzero(~is_settled.all(axis=0)).tolist()
@@ -69,7 +72,7 @@ class CatalogueSource:
             strengths[:, columns] = np.where(is_open, guesses, strengths[:, columns])
             bases[:, columns] = np.where(is_open, grounds, _STATED)
         overruled = {}
-        if pack is not Pack.open():
+        if has_own_facts(pack):
             overruled = self._overrule(things, relation, concepts, strengths, bases)
 
         def support(row: int, column: int) -> Support:
@@ -96,12 +99,12 @@ class CatalogueSource:
             scorer.log_odds(features) + product(things.along_axes(scorer), along.T)
         )
 
-        cautions = [_caution(relation, concept, self._pack) for concept in concepts]
+        cautions = [caution_for(relation, concept, self._pack) for concept in concepts]
         for column, caution in enumerate(cautions):
             if caution.is_critical:
                 strengths[:, column] *= _MOST_IF_UNSAFE
             elif caution.is_swallowed:
-                strengths[~np.array(things.remembered(is_food)), column] *= _MOST_IF_UNSAFE
+                strengths[~things.remembered(_are_foods), column] *= _MOST_IF_UNSAFE
 
         # That nobody mentions a danger is no sign of safety.
         is_deniable = [
@@ -148,7 +151,7 @@ class CatalogueSource:
 
     def _support_of_guess(self, thing: Thing, relation: str, concept: str) -> Support:
         pack, scorer = self._pack, self._scorer_named(SCORER_NAMES[relation])
-        described, phrase = Descriptions([thing], pack), phrase_of(relation, concept, pack)
+        described, phrase = Descriptions.of([thing], pack), phrase_of(relation, concept, pack)
         shares = scorer.shares(
             scorer.standardised(features_of(described, relation, [phrase]))[0, 0]
         )
@@ -171,15 +174,19 @@ def settled_by_rows(
     """What the things' rows give, and the cells for which that is the answer."""
     strengths = looked_up(things.listed(relation), concepts)
     if relation == HAS_PROPERTY:
-        is_closed = [_caution(relation, concept, things.pack).is_closed for concept in concepts]
-        is_settled = (strengths > 0) | np.array(is_closed, dtype=bool)
+        is_closed = [caution_for(relation, concept, things.pack).is_closed for concept in concepts]
+        is_settled = np.ones(strengths.shape, dtype=bool)
+        if not all(is_closed):  # Of any other property, a material gives only a hint.
+            is_settled = (
+                looked_up([one.entry.properties for one in things.each], concepts) > 0
+            ) | is_closed
     else:
         is_settled = strengths >= _FIRM
     return np.maximum(strengths, UNLISTED), is_settled & things.is_catalogued[:, None]
 
 
 @lru_cache(maxsize=8192)
-def _caution(relation: str, concept: str, pack: Pack) -> Caution:
+def caution_for(relation: str, concept: str, pack: Pack) -> Caution:
     catalogue = pack.catalogue
     if relation == HAS_PROPERTY and concept in catalogue.properties:
         sort = catalogue.properties[concept].sort
@@ -192,6 +199,10 @@ def _caution(relation: str, concept: str, pack: Pack) -> Caution:
     if relation == IS_A and concept in catalogue.things:
         return Caution(is_swallowed="food" in catalogue.kinds_above(concept))
     return Caution()
+
+
+def _are_foods(things: Descriptions) -> np.ndarray:
+    return np.array([is_food(thing, things.pack) for thing in things.things], dtype=bool)
 
 
 def _row_facts(described: Description, relation: str, concept: str, pack: Pack) -> list[str]:

@@ -16,7 +16,7 @@ from ..pack.spelling import content_words, plain
 from ..pack.wordnet import VERB, Link, Synset
 from ..weights.scorer import Features, product
 from .descriptions import Descriptions
-from .listings import table_of
+from .listings import looked_up, table_of
 from .phrases import Phrase
 from .statements import Statement, statements_about
 from .vulgarity import is_vulgar
@@ -47,17 +47,21 @@ class Said(NamedTuple):
 def stated_weights(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> np.ndarray:
     """The weight of what is said of each thing by name, less that of what is denied."""
     rows = things.remembered(_weights_by_name, relation)
-    return np.array([[row.get(phrase.name, 0.0) for phrase in phrases] for row in rows])
+    return looked_up(rows, [phrase.name for phrase in phrases])
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def said_by_name(thing: Thing, relation: str, pack: Pack) -> Said:
     """Whatever its sense: the scorer's other features tell when a fact is about another."""
     facts = [f for name in _names(thing, pack) for f in pack.facts.about(name, _READ_AS[relation])]
     return _by_concept([Statement(fact, 1.0) for fact in facts], relation, pack)
 
 
-@lru_cache(maxsize=8192)
+def has_own_facts(pack: Pack) -> bool:
+    return pack.fingerprint != Pack.open().fingerprint
+
+
+@lru_cache(maxsize=32_768)
 def own_facts(thing: Thing, relation: str, pack: Pack) -> dict[str, Fact]:
     """By concept, the facts about a thing that a pack has and the starter pack has not."""
     found = {}
@@ -108,8 +112,8 @@ def stated_facts(thing: Thing, relation: str, concept: str, pack: Pack) -> list[
     return [text for text in dict.fromkeys(texts) if not is_vulgar(text)]
 
 
-def _weights_by_name(thing: Thing, relation: str, pack: Pack) -> dict[str, float]:
-    return said_by_name(thing, relation, pack).weights
+def _weights_by_name(things: Descriptions, relation: str) -> list[dict[str, float]]:
+    return [said_by_name(thing, relation, things.pack).weights for thing in things.things]
 
 
 def _names(thing: Thing, pack: Pack) -> list[str]:

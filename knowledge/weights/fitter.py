@@ -60,7 +60,7 @@ def fit(
     """The likeliest weights. A few examples adjust the prior's, and many replace them."""
     from scipy.optimize import minimize
 
-    values = prior.standardised(examples.features)
+    values = np.ascontiguousarray(prior.standardised(examples.features))
     arrays = [getattr(prior, name) for name in _FITTED]
     sizes = [array.size for array in arrays]
     centre = np.concatenate([array.ravel() for array in arrays]).astype(float)

@@ -76,12 +76,13 @@ class Scorer:
     def standardised(self, features: Features) -> np.ndarray:
         """The features along a last axis."""
         shape = np.broadcast_shapes(*{np.shape(values) for values in features.values()})
-        stacked = np.empty((*shape, len(self.features)), dtype=np.float32)
+        stacked = np.empty((len(self.features), *shape), dtype=np.float32)
         for at, name in enumerate(self.features):
-            stacked[..., at] = features[name]
-        stacked -= self.typical
-        stacked /= self.scales
-        return stacked
+            stacked[at] = features[name]
+        standardised = stacked.transpose(*range(1, stacked.ndim), 0)
+        standardised -= self.typical
+        standardised /= self.scales
+        return standardised
 
     def weigh(self, standardised: np.ndarray) -> np.ndarray:
         cases = standardised.reshape(-1, len(self.features))
@@ -95,6 +96,10 @@ class Scorer:
         """For one case, how much lower its log odds would be were each family merely typical."""
         log_odds = self.weigh(standardised * self._without_each_family)
         return dict(zip(self.families, (log_odds[-1] - log_odds[:-1]).tolist(), strict=True))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.features)}
 
     @cached_property
     def families(self) -> list[str]:
