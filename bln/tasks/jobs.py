@@ -1,8 +1,7 @@
 """From a purpose, as a person typed it, to a job: its uses, its exposures and its exclusions."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...common.errors import InputError
@@ -20,12 +19,12 @@ from .purposes import (
     OTHER_WORDING,
     Match,
     Reference,
-    cases_of,
     exposures_of,
     is_critical,
+    makers_of,
     uses_meant,
 )
-from .qualifiers import Qualifiers, qualifiers_in
+from .qualifiers import Qualifiers, Span, qualifiers_in
 
 # These say that a thing goes into or onto an appliance. A vessel does, and a tool only touches it.
 _OF_VESSELS = {
@@ -37,7 +36,7 @@ _OF_VESSELS = {
 _PUTTING_IN = frozenset({"in", "into", "inside", "on", "onto", "over", "under", "with", "for"})
 _VESSEL_FORMS = ("cavity", "flat", "sheet", "lid")
 _TELLS_OF_DANGERS = 0.66
-_MOST_MAKERS = 12
+_COVERED, _SAID_OUTRIGHT = 0.45, 0.99
 _JOB_BYTES = 4_000
 
 
@@ -92,14 +91,22 @@ def job_of(
     in_name = (
         qualifiers_in(" ".join(["for", *thing.modifiers]), pack).exposures if is_missing else []
     )
-    match = uses_meant(said, Reference(own, is_food(entry), is_missing, thing.is_catalogued), pack)
+    match = uses_meant(said, Reference(entry, own, is_missing, thing.is_catalogued), pack)
     if not match.uses and purpose is None:
         raise InputError(f"no use of '{thing.name}' is known: say what it was wanted for")
     first = next(iter(match.uses), "")
     is_own_use = is_missing and first in own
     of_use = _exposures_of_use(match, entry, is_own_use, purpose is not None, catalogue)
-    makers = _makers(first, catalogue) if first else []
-    exposures = of_use | _exposures_said(said, first, of_use, makers, catalogue)
+    makers = makers_of(first, catalogue) if first else []
+    added = list(_exposures_said(said, first, of_use, makers, catalogue))
+    exposures = of_use | _implied((name for name, _ in added), catalogue)
+    # Whoever wrote a word into a use's phrasings has reckoned with it.
+    foreseen = [
+        name
+        for name, span in added
+        if all(match.coverage.get(at, 1) >= _SAID_OUTRIGHT for at in range(*span))
+    ]
+    covered = {at for at, share in match.coverage.items() if share >= _COVERED}
     exposures |= _implied(
         (name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue
     )
@@ -110,14 +117,14 @@ def job_of(
     job = Job(
         uses=tuple(uses.items()),
         exposures=frozenset(exposures),
-        unusual=frozenset(exposures - of_use),
+        unusual=frozenset(exposures - of_use - _implied(foreseen, catalogue)),
         required=(*said.required, *extra.required),
         expected=_usual_properties(references),
-        unaccounted=(*said.left_over(match.covered), *extra.left_over(set())),
+        unaccounted=(*said.left_over(covered), *extra.left_over(set())),
         missing=thing if is_missing else None,
         is_own_use=is_own_use,
         has_purpose=purpose is not None,
-        is_understood=match.score >= CLEAR_MATCH,
+        is_understood=match.score >= CLEAR_MATCH and covered == match.coverage.keys(),
     )
     return knowledge.memo.keep(key, job, _JOB_BYTES)
 
@@ -154,21 +161,17 @@ def _exposures_of_use(
 
 def _exposures_said(
     said: Qualifiers, use: str, of_use: set[str], makers: Sequence[Entry], catalogue: Catalogue
-) -> set[str]:
+) -> Iterator[tuple[str, Span]]:
     is_vessel = 2 * sum(map(_holds_things, makers)) >= len(makers)
     stays_outside = "swallowed" in of_use or (bool(use) and "clean" in catalogue.uses_above(use))
-    found = set()
-    for exposure, (start, _) in said.exposures:
+    for exposure, span in said.exposures:
+        before = said.words[max(span.start - 3, 0) : span.start]
         if exposure in _OF_VESSELS:
-            goes_in = start == 0 or not _PUTTING_IN.isdisjoint(
-                said.words[max(start - 3, 0) : start]
-            )
-            if goes_in and not stays_outside:
-                found.add(exposure if is_vessel else _OF_VESSELS[exposure])
+            if (not before or not _PUTTING_IN.isdisjoint(before)) and not stays_outside:
+                yield exposure if is_vessel else _OF_VESSELS[exposure], span
         # A cup is for drinking, and is not drunk.
-        elif exposure != "swallowed" or not of_use:
-            found.add(exposure)
-    return _implied(found, catalogue)
+        elif exposure != "swallowed" or not (of_use or before):
+            yield exposure, span
 
 
 def _holds_things(entry: Entry) -> bool:
@@ -177,24 +180,6 @@ def _holds_things(entry: Entry) -> bool:
 
 def _implied(exposures: Iterable[str], catalogue: Catalogue) -> set[str]:
     return {implied for name in exposures for implied in catalogue.exposures_implied(name)}
-
-
-@lru_cache(maxsize=2048)
-def _makers(use: str, catalogue: Catalogue) -> list[Entry]:
-    """Some of the things whose own rows say that they are made for a use, or for a case of it."""
-    cases = {use, *cases_of(use, catalogue)}
-    names = [name for case in sorted(cases) for name in _rows_made_for(catalogue).get(case, ())]
-    return [catalogue.things[name] for name in names[:: len(names) // _MOST_MAKERS + 1]]
-
-
-@lru_cache(maxsize=4)
-def _rows_made_for(catalogue: Catalogue) -> dict[str | None, list[str]]:
-    """By the first item of one cell, since parsing every row would slow the first call."""
-    found: dict[str | None, list[str]] = {}
-    for name, line in catalogue.things.lines.items():
-        main = line.cell("made for").partition(",")[0].strip("+ .0123456789")
-        found.setdefault(catalogue.uses.find(main) if main else None, []).append(name)
-    return found
 
 
 def _usual_properties(entries: Sequence[Entry]) -> frozenset[str]:

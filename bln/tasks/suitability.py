@@ -90,15 +90,19 @@ def _formulas(
     pack = situation.knowledge.pack
     unfit = definitions.unfit_for(job.name)
     harms = harms_of(job, definitions, pack)
-    ways = [
-        all_of([definitions.does(use), chance(("meant", use), weight)]) for use, weight in job.uses
-    ]
-    if job.missing is not None and job.uses:
-        is_alike = IsAlike(job.missing, pack.catalogue.uses[job.uses[0][0]].role == "broad", pack)
-        ways = [all_of([any_of(ways), Variable(sorts.BY_KIND, is_alike)])]
-        if job.is_own_use:
-            stands_in = StandsIn(job.missing, _scale_of_kinship(job, job.missing, pack), pack)
-            ways.append(Variable(sorts.BY_KIND, stands_in))
+    ways = []
+    for is_broad in (False, True):
+        uses = [
+            pair for pair in job.uses if (pack.catalogue.uses[pair[0]].role == "broad") == is_broad
+        ]
+        does = any_of(all_of([definitions.does(use), chance(("meant", use), p)]) for use, p in uses)
+        is_alike = job.missing is None or Variable(
+            sorts.BY_KIND, IsAlike(job.missing, is_broad, pack)
+        )
+        ways.append(all_of([does, is_alike]))
+    if job.missing is not None and job.is_own_use:
+        stands_in = StandsIn(job.missing, _scale_of_kinship(job, job.missing, pack), pack)
+        ways.append(Variable(sorts.BY_KIND, stands_in))
     does_job = any_of(ways)
     above = [name for use, _ in job.uses[:1] for name in pack.catalogue.uses_above(use)]
     for use in dict.fromkeys(
