@@ -14,6 +14,7 @@ BY_PAGE = {
     "inference": ["inference_engine.py"],
     "accuracy": ["withheld_facts.py", "../tools/cross_validate.py ../shared/data/gold"],
     "affordances": ["affordances.py"],
+    "home": ["home.py ../shared/data/gold"],
     "repair": ["repair.py"],
     "own-models": ["models.py"],
     "robots": ["service.py"],

@@ -272,15 +272,26 @@ class Network:
         return export(self.situation, path, query)
 
     def draw(
-        self, query: str | None = None, format: str = "svg", *, links: int | None = None
+        self,
+        query: str | None = None,
+        format: str = "svg",
+        *,
+        links: int | None = None,
+        locate: str | None = None,
+        start: str | None = None,
     ) -> str:
         """The network, or one query's neighbourhood, as the text of an SVG or a DOT file.
 
         Each kind shows its strongest `links` of each relation. By default, fewer as kinds grow many.
+        With `locate`, it is the home's map, with where that thing probably is.
         """
-        from .drawing import draw
+        from .drawing import draw, map_svg
 
-        return draw(self.situation, query, format, links)
+        if locate is None and start is None:
+            return draw(self.situation, query, format, links)
+        if locate is None or query is not None or str(format).lower() != "svg":
+            raise InputError("a map is drawn as SVG, with a thing to locate and with no query")
+        return map_svg(self.situation, locate, start)
 
     def _repr_svg_(self) -> str:
         return self.draw()

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..common.errors import SituatedError
-from . import affordances, data, evaluation, models, pictures, questions, repair, updates
+from . import affordances, data, evaluation, home, models, pictures, questions, repair, updates
 from .output import printable
 
 # How writing to standard output fails. Click itself ends quietly when a pipe is closed.
@@ -45,7 +45,17 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         command
-        for module in (questions, repair, affordances, updates, pictures, models, evaluation, data)
+        for module in (
+            questions,
+            home,
+            repair,
+            affordances,
+            updates,
+            pictures,
+            models,
+            evaluation,
+            data,
+        )
         for command in module.COMMANDS
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -21,6 +21,8 @@ _FORMAT_OF_SUFFIX = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 @click.command()
 @click.argument("words", nargs=-1, metavar="[WORD... | QUERY]")
 @click.option("--query", metavar="QUERY", help="Draw only what bears on this query.")
+@click.option("--locate", metavar="THING", help="Draw the map, with where this thing probably is.")
+@click.option("--start", metavar="PLACE", help="With --locate: where the robot is.")
 @click.option("-o", "--output", metavar="FILE", help="A .svg or .dot file. [default: print it]")
 @click.option(
     "--format",
@@ -40,6 +42,8 @@ _FORMAT_OF_SUFFIX = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 def draw(
     words: list[str],
     query: str | None,
+    locate: str | None,
+    start: str | None,
     output: str | None,
     format: str | None,
     links: int | None,
@@ -48,7 +52,7 @@ def draw(
     source: Source,
     as_json: bool,
 ) -> None:
-    """Draw a network, or one query's neighbourhood, as SVG or DOT."""
+    """Draw a network, one query's neighbourhood, or a search on the map."""
     from ..common.files import atomic_write
 
     if query is None and words and words[-1].replace(" ", "").upper().startswith("P("):
@@ -57,7 +61,7 @@ def draw(
         check_output(output, force, [source.path, seeds_file])
     format = format or _format_of(output)
     network = _network_to_draw(source, words, seeds_file, query)
-    picture = network.draw(query, format, links=links)
+    picture = network.draw(query, format, links=links, locate=locate, start=start)
     if output is not None:
         with atomic_write(output) as stream:
             stream.write(picture.encode())

@@ -107,19 +107,6 @@ def describe(name: str, source: Source, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("name", metavar="THING")
-@options.names("--searched", "The places where it was not found.")
-@options.source
-@options.as_json
-def locate(name: str, searched: list[str] | None, source: Source, as_json: bool) -> None:
-    """List where to look for a thing, in search order."""
-    from ..bln import build
-
-    places = documents.records(source.network(build, [name]).locate(name, searched or ()))
-    (print_json if as_json else print_rows)(places)
-
-
-@click.command()
 @click.argument("text", metavar="QUERY")
 @options.source
 @options.as_json
@@ -189,4 +176,4 @@ def _print_or_say(rows: list[documents.Record], if_empty: str) -> None:
         click.echo(if_empty)
 
 
-COMMANDS = (query, describe, substitute, check, locate, explain, scene, senses)
+COMMANDS = (query, describe, substitute, check, explain, scene, senses)

@@ -3,10 +3,11 @@
 from ...common.errors import InputError
 from ..structure.situation import Situation
 from .dot import as_dot
+from .home_map import map_svg
 from .picture import Picture, network_picture, query_picture
 from .svg import as_svg
 
-__all__ = ["Picture", "as_svg", "draw", "network_picture"]
+__all__ = ["Picture", "as_svg", "draw", "map_svg", "network_picture"]
 
 _WRITERS = {"svg": as_svg, "dot": as_dot}
 

@@ -27,13 +27,9 @@ def as_svg(picture: Picture) -> str:
     top = _MARGIN + _LINE * len(title) + 28
     bottom = top + layout.height + 8
     size = round(width + 2 * _MARGIN), round(bottom + 16 * len(notes) + _MARGIN)
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
-        f'viewBox="0 0 {size[0]} {size[1]}" font-family="{FONT}" font-size="13" fill="{INK}">',
-        f"<title>{escaped(picture.title)}</title>",
-        f'<rect width="100%" height="100%" rx="8" fill="{PAPER}"/>',
+    body = [
         *(
-            _text(_MARGIN, _MARGIN + 12 + _LINE * at, line, 'font-size="15" font-weight="bold"')
+            svg_text(_MARGIN, _MARGIN + 12 + _LINE * at, line, 'font-size="15" font-weight="bold"')
             for at, line in enumerate(title)
         ),
         *_legend(picture, top - 18),
@@ -49,9 +45,20 @@ def as_svg(picture: Picture) -> str:
         ),
         "</g>",
         *(
-            _text(_MARGIN, bottom + 16 * (at + 1), line, f'font-size="11.5" fill="{MUTED}"')
+            svg_text(_MARGIN, bottom + 16 * (at + 1), line, f'font-size="11.5" fill="{MUTED}"')
             for at, line in enumerate(notes)
         ),
+    ]
+    return svg_document(picture.title, size, body)
+
+
+def svg_document(title: str, size: tuple[int, int], body: list[str]) -> str:
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
+        f'viewBox="0 0 {size[0]} {size[1]}" font-family="{FONT}" font-size="13" fill="{INK}">',
+        f"<title>{escaped(title)}</title>",
+        f'<rect width="100%" height="100%" rx="8" fill="{PAPER}"/>',
+        *body,
         "</svg>",
     ]
     return "\n".join(lines) + "\n"
@@ -62,7 +69,7 @@ def _legend(picture: Picture, y: float) -> Iterator[str]:
     for relation, look in LOOKS.items():
         if any(node.relation == relation for node in picture.nodes):
             yield f'<circle cx="{x + 5:.0f}" cy="{y - 4}" r="5" fill="{look.colour}"/>'
-            yield _text(x + 15, y, relation, f'font-size="12" fill="{MUTED}"')
+            yield svg_text(x + 15, y, relation, f'font-size="12" fill="{MUTED}"')
             x += _text_width(relation) + 26
 
 
@@ -83,7 +90,7 @@ def _edge(picture: Picture, edge: Edge, start: Port, end: Port) -> str:
         f'<path d="M{out:.1f} {start.y:.1f}{curve}" fill="none" stroke="{colour}" '
         f'stroke-width="{0.6 + 1.1 * edge.strength**2:.1f}" stroke-opacity=".55"{dashes}/>'
         f'<path d="M{end.x:.1f} {end.y:.1f}l{end.side * _ARROW} -3.5v7z" fill="{colour}"/>'
-        f"{_text((start.x + out) / 2, start.y + 3.7, rounded(edge.strength), number)}</g>"
+        f"{svg_text((start.x + out) / 2, start.y + 3.7, rounded(edge.strength), number)}</g>"
     )
 
 
@@ -109,7 +116,7 @@ def _node(number: int, node: Node, box: Box) -> str:
         f'<rect class="bar" {bar} width="{inner * node.probability:.1f}"/>'
         f'<text x="{_PADDING}" y="{middle}" fill="{ink}"{weight}>'
         f'<tspan font-size="11" fill="{accent}">{look.prefix}</tspan>{escaped(_label(node))}</text>'
-        f"{_text(box.width - _PADDING, middle, value, figure)}</g>"
+        f"{svg_text(box.width - _PADDING, middle, value, figure)}</g>"
     )
 
 
@@ -136,5 +143,5 @@ def _text_width(text: str) -> float:
     return sum(map(letter_width, text))
 
 
-def _text(x: float, y: float, text: str, attributes: str) -> str:
+def svg_text(x: float, y: float, text: str, attributes: str) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{escaped(text)}</text>'

@@ -154,8 +154,10 @@ def _ros_id(item: Any) -> str | int | None:
 
 
 def _track(value: Any, number: int) -> str | int | None:
-    if not isinstance(value, str) and (whole := number_of(value)) is not None and whole % 1 == 0:
-        value = int(value)
+    # A column of whole numbers that has gaps is often saved as 7.0. But 007 is not 7.
+    is_number = not isinstance(value, str) or value.endswith(".0")
+    if is_number and (whole := number_of(value)) is not None and whole % 1 == 0:
+        value = int(whole) if isinstance(value, str) else int(value)
     if is_no_track(value):
         return None
     if isinstance(value, bool) or not isinstance(value, str | int):

@@ -13,6 +13,8 @@ from ...common.files import PathLike
 from ...common.limits import MAX_NESTING, MAX_YAML_CHARACTERS, check_limit
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+# Text that was copied from Markdown keeps its fences.
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _YAML_LINE = re.compile(r"^ {0,200}(- |[^:\n]{1,200}:(\s|$))", re.MULTILINE)
 
 
@@ -26,10 +28,11 @@ class YamlMapping(dict[str, Any]):
 
 def is_document(text: str) -> bool:
     """Whether the text looks like JSON or YAML, and not like a table or plain lines."""
-    return text.lstrip().startswith(("[", "{")) or bool(_YAML_LINE.search(text))
+    return _FENCE.sub("", text).lstrip().startswith(("[", "{")) or bool(_YAML_LINE.search(text))
 
 
 def document_in(text: str, path: PathLike) -> Any:
+    text = _FENCE.sub("", text)
     if text.lstrip().startswith(("[", "{")) and not str(path).lower().endswith((".yaml", ".yml")):
         try:
             return json.loads(text)

@@ -51,13 +51,20 @@ def read_map(source: PathLike | Iterable[Mapping[str, Any]] | Mapping[str, Any])
 def _records_in_file(path: PathLike) -> list[tuple[str, Any]]:
     text = read_text(path)
     if find_header(text, ["id"]):
-        return [(where, cells) for where, cells in rows_in(text, path, ["id"], optional=_FIELDS)]
+        rows = rows_in(text, path, ["id"], optional=_FIELDS)
+        return [(where, cells) for where, cells in rows if not _is_total(cells)]
     if not is_document(text):
         raise FileError(
             f"{path} is neither JSON, YAML nor a table with a header line that has the column id, "
             "and optionally kind, within, x, y and z"
         )
     return _records_in(document_in(text, path), str(path))
+
+
+def _is_total(cells: Mapping[str, str]) -> bool:
+    """A spreadsheet's row of sums, which has no other word."""
+    words = [column_name(cell) for cell in cells.values() if any(map(str.isalpha, cell))]
+    return len(words) == 1 and words[0].rstrip(":") in ("total", "totals", "grand total", "sum")
 
 
 def _records_in(value: Any, name: str) -> list[tuple[str, Any]]:

@@ -59,7 +59,7 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
         kinds = ["toy"] if is_toy else sorted(rows_above(described.thing, pack))
         traits = _traits(described, catalogue)
         materials = _materials(entry, traits, catalogue)
-        kept = listed(entry._replace(left={}, places_if={}), AT_LOCATION, catalogue)
+        kept = places_kept(entry, catalogue)
         uses = listed(entry, USED_FOR, catalogue)
         aspects = [dict.fromkeys(kinds, 1.0), traits, materials, {**entry.properties, **traits}]
         aspects += [kept, uses]
@@ -72,6 +72,11 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
     name, of_words, of_kinds = each[0], each[1 : len(words) + 1], each[len(words) + 1 :]
     sums = [name, of_words.sum(0), of_words[:-1].sum(0), of_kinds.sum(0) if kinds else name]
     return Features(_end_to_end(aspects), unit(np.array(sums)).ravel(), labels, states)
+
+
+def places_kept(entry: Entry, catalogue: Catalogue) -> dict[str, float]:
+    """Where a row says that a thing belongs, and the places round those."""
+    return listed(entry._replace(left={}, places_if={}), AT_LOCATION, catalogue)
 
 
 def _traits(described: Described, catalogue: Catalogue) -> dict[str, float]:

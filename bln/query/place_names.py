@@ -5,10 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from ...common.errors import InputError
-from ...knowledge import AT_LOCATION, Pack, concept_named, likeliest_thing, plain_name
+from ...knowledge import AT_LOCATION, Pack, concept_named, plain_name
 from ...knowledge.catalogue import Catalogue
 from ...knowledge.pack.spelling import words_of
 
@@ -18,7 +16,8 @@ ROOM_SORTS = ("room", "environment")
 _NUMBERS = re.compile(r"\|.*|\d+")
 _ACRONYM_END = re.compile(r"(?<=[A-Z])(?=[A-Z][a-z])")
 _LONGEST_NAME = 3
-_SAME_PLACE = 0.7
+# After another word, these name the same piece: a towel holder is a towel rack.
+_HOLDERS = ("holder", "rack", "hanger", "rail", "stand", "hook", "ring")
 
 
 class PlaceReading(NamedTuple):
@@ -48,7 +47,9 @@ def read_place(name: str, pack: Pack) -> PlaceReading:
     if found and found[0][1] == len(words) and (found[0][0] in pieces or not pieces):
         return PlaceReading(found[0][0], room if pieces else None)
     phrase = " ".join(words)
-    kind = _nearest_place(words, pack) or next(iter(pieces), None)
+    # "Kitchen east" is a kitchen, but a "kitchen scale" is not.
+    rooms_alone = [] if words and catalogue.things.find_all(words[-1]) else rooms
+    kind = _place_above(phrase, catalogue) or next(iter([*pieces, *rooms_alone]), None)
     if kind is None and phrase:
         with suppress(InputError):
             kind = concept_named(AT_LOCATION, phrase, pack)
@@ -62,6 +63,8 @@ def _places_among(words: list[str], pack: Pack) -> list[tuple[str, int]]:
         for start in range(max(end - _LONGEST_NAME, 0), end):
             phrase = " ".join(words[start:end])
             spellings = [phrase, *pack.wordnet.stems(phrase)]
+            if end - start > 1 and words[end - 1] in _HOLDERS:
+                spellings += [" ".join([*words[start : end - 1], other]) for other in _HOLDERS]
             if place := next(filter(None, map(pack.catalogue.places.find, spellings)), None):
                 found.append((place, end))
                 break
@@ -69,16 +72,7 @@ def _places_among(words: list[str], pack: Pack) -> list[tuple[str, int]]:
     return found
 
 
-def _nearest_place(words: list[str], pack: Pack) -> str | None:
-    """The place that a piece of furniture is a kind of, or a compound that is much like it."""
-    catalogue, phrase = pack.catalogue, " ".join(words)
-    if catalogue.things.find(phrase):
-        kinds = catalogue.kinds_above(likeliest_thing(phrase, pack).entry)
-        if place := next(filter(None, map(catalogue.places.find, kinds)), None):
-            return place
-    alike = [place for place in catalogue.places if place.split()[:-1] == words[:-1] != []]
-    if not alike:
-        return None
-    vectors = pack.vectors.of([phrase, *alike])
-    likeness = np.einsum("ij,j->i", vectors[1:], vectors[0])
-    return alike[int(likeness.argmax())] if likeness.max() >= _SAME_PLACE else None
+def _place_above(phrase: str, catalogue: Catalogue) -> str | None:
+    """The place that a catalogued piece of furniture is a kind of."""
+    kinds = catalogue.kinds_above(row) if (row := catalogue.things.find(phrase)) else ()
+    return next(filter(None, map(catalogue.places.find, kinds)), None)

@@ -19,6 +19,7 @@ from ..structure.situation import Situation
 
 # An environment has the places that lie in it with at least this probability.
 _USUALLY_PRESENT = 0.25
+_TABLE_TOPS, _BESIDE_A_TABLE = ("table", "counter"), 0.25
 _BYTES_PER_SITE = 2_000
 
 
@@ -121,7 +122,7 @@ class Layout:
         if catalogue is None or site.kind not in catalogue.places or self._is_room(site.kind):
             return {}
         rooms = _rooms(site.kind, catalogue).items()
-        near = {room: p for room, p in rooms if _has(self._environment, room, catalogue)}
+        near = {room: p for room, p in rooms if is_present(room, self._environment, catalogue)}
         return {room: p / max(near.values()) for room, p in near.items()}
 
     def _finer_kinds(self, site: Site) -> list[str]:
@@ -144,9 +145,7 @@ class Layout:
 def layout_of(situation: Situation, kind: Thing, asked: Sequence[Site] | None) -> Layout:
     """The user's own places, and those `asked` for or else, with no map, the environment's."""
     experience, setting = situation.experience, situation.setting
-    knowledge, model = situation.knowledge, situation.model
-    has_catalogue = knowledge.profile.uses_catalogue and setting.stored is None
-    catalogue = knowledge.pack.catalogue if has_catalogue else None
+    model, catalogue = situation.model, catalogue_of(situation)
     key = ("layout", asked and tuple(asked), None if catalogue else kind)
     if (known := model.memo.get(key)) is not None:
         return known
@@ -167,6 +166,13 @@ def layout_of(situation: Situation, kind: Thing, asked: Sequence[Site] | None) -
         layout = Layout(sites, environment, catalogue)
         setting.names.keep(shared, layout, _BYTES_PER_SITE * len(sites))
     return model.memo.keep(key, layout, _BYTES_PER_SITE * len(layout.sites))
+
+
+def catalogue_of(situation: Situation) -> Catalogue | None:
+    """None if the network knows no places but its own."""
+    knowledge = situation.knowledge
+    is_used = knowledge.profile.uses_catalogue and situation.setting.stored is None
+    return knowledge.pack.catalogue if is_used else None
 
 
 def has_map(situation: Situation) -> bool:
@@ -223,13 +229,13 @@ def _further_sites(
     ]
 
 
-def _has(environment: str, place: str, catalogue: Catalogue) -> bool:
+def is_present(place: str, environment: str, catalogue: Catalogue) -> bool:
     return places_implied(place, catalogue).get(environment, 0) >= _USUALLY_PRESENT
 
 
 @lru_cache(maxsize=64)
 def _places_in(environment: str, catalogue: Catalogue) -> list[str]:
-    return [place for place in catalogue.places if _has(environment, place, catalogue)]
+    return [place for place in catalogue.places if is_present(place, environment, catalogue)]
 
 
 @lru_cache(maxsize=4096)
@@ -256,7 +262,10 @@ def _finer(catalogue: Catalogue) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=4)
 def _handiness(catalogue: Catalogue) -> dict[str, float]:
-    """How readily things are put down at each place, from 0 to 1, by how many rows say so."""
+    """How readily things are put down at each place, from 0 to 1.
+
+    Tables and counters are made for it. The others go by how many rows leave a thing there.
+    """
     cells = Counter(line.cell("left") for line in catalogue.things.lines.values())
     counts = Counter[str]()
     for cell in cells:
@@ -264,7 +273,9 @@ def _handiness(catalogue: Catalogue) -> dict[str, float]:
         for place in filter(None, places):
             counts.update(() if is_room(place, catalogue) else catalogue.places_above(place))
     most = max(counts.values(), default=1)
-    return {place: math.sqrt(count / most) for place, count in counts.items()}
+    found = {place: _BESIDE_A_TABLE * math.sqrt(count / most) for place, count in counts.items()}
+    tops = [place for top in _TABLE_TOPS for place in (top, *_finer(catalogue)[top])]
+    return found | dict.fromkeys(tops, 1.0)
 
 
 def _padded(rows: Sequence[Sequence[float]], filler: float) -> np.ndarray:

@@ -5,19 +5,19 @@ from functools import lru_cache
 import numpy as np
 
 # Looking costs as much as this many metres of way, so that of two neighbours the likelier is first.
-_LOOK_METRES = 0.25
+_LOOK_METRES = 0.5
 _ORDERED_EXACTLY = 10
 
 
 def search_order(start: np.ndarray, positions: np.ndarray, chances: np.ndarray) -> list[int]:
     """The best order of the likeliest places, with each other one put in where it costs least.
 
-    What the `chances` leave of 1 is the chance that the search visits every place in vain.
+    The way is that until the thing is found, given that it is at one of these places.
     """
     ranked = np.argsort(-chances, kind="stable")
     points = np.vstack([positions[ranked], start])
     ways = np.linalg.norm(points[:, None] - points, axis=2) + _LOOK_METRES
-    chances = chances[ranked]
+    chances = chances[ranked] / chances.sum()
     count = min(len(chances), _ORDERED_EXACTLY)
     order = _best_order(ways, chances[:count])
     for place in range(count, len(chances)):

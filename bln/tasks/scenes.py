@@ -9,6 +9,7 @@ import numpy as np
 from ...common.errors import InputError, LimitError
 from ...knowledge import Basis, Described
 from ...knowledge.catalogue import Bound
+from ..io.classes import is_class_number
 from ..model import variables as sorts
 from ..model.definitions import Definitions
 from ..model.facts import Fact
@@ -167,7 +168,7 @@ class Scene:
 
 
 def _read_label(situation: Situation, label: str) -> Described:
-    if label.strip().isdecimal():
+    if is_class_number(label):
         raise InputError(f"'{label}' is a class number: give its name with --classes")
     return thing_detected(situation, label)
 

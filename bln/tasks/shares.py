@@ -15,6 +15,7 @@ from ..model.definitions import Definitions
 from ..model.experience import Tally, Whereabouts
 from ..model.facts import LIKELY, Attribute, fact_of, is_own_place
 from ..model.logic import Formula
+from ..model.resemblance import places_kept
 from ..model.whereabouts import chance_unmoved, habits_of
 from ..query.candidates import Candidate, ask_each
 from ..structure.situation import Situation
@@ -24,7 +25,9 @@ from .layout import Layout, has_map
 _SHARPNESS = 2
 _ELSEWHERE_WEIGHT = 0.15
 # Anything may be put down on a handy surface, most of all in a room where it is used.
-_PUT_DOWN, _IN_ANY_ROOM = 0.1, 0.1
+_PUT_DOWN, _IN_ANY_ROOM, _PUT_DOWN_SHARPNESS = 0.2, 0.2, 0.15
+# A thing spends less time where it is left than where it is kept, and less where it only might be.
+_WHERE_LEFT, _WHERE_GUESSED = 0.85, 0.7
 _OF_NO_FINER_KIND = 0.3
 # A general place says nothing of its own if one within it is about as likely.
 _ABOUT_AS_LIKELY = 0.9
@@ -95,19 +98,34 @@ class _Search:
         by_room = usual[layout.rooms_at] * layout.room_shares
         self._room_at = layout.rooms_at[np.arange(len(of_kind)), by_room.argmax(axis=1)]
         of_room = np.where(self._room_at < 0, 1, by_room.max(axis=1))
-        self._bases = self._bases_of(attributes)[layout.kind_at]
+        self._concept_bases = self._bases_of(attributes)
+        self._bases = self._concept_bases[layout.kind_at]
 
         finer = np.maximum(usual[layout.finer_at].max(axis=1), _OF_NO_FINER_KIND)
         here = np.where(layout.has_room, of_room, 1) * np.where(layout.finer_at[:, 0] < 0, 1, finer)
         # What a drawer holds depends on its room. A freezer holds ice cream in any.
         chance = of_kind * np.where(layout.is_generic, here, 1)
-        put_down = _PUT_DOWN * layout.handiness * _mix(_IN_ANY_ROOM, of_room) * (of_kind > 0)
         is_stated = (self._bases >= Basis.STATED) & (chance >= LIKELY)
         self._fit = np.where(is_stated, 1, self._chances_to_fit())
+        chance *= self._lingering()[layout.kind_at]
+        weights = chance**_SHARPNESS
+        if self._relation == AT_LOCATION:
+            put_down = _PUT_DOWN * layout.handiness * _mix(_IN_ANY_ROOM, of_room)
+            weights = np.maximum(weights, put_down * of_kind**_PUT_DOWN_SHARPNESS)
         appeal = _mix(_IN_ANY_ROOM, here)
         share = appeal / np.bincount(layout.twins, appeal)[layout.twins]
-        weights = (chance**_SHARPNESS + put_down) * self._fit * share
-        return self._counted_once(weights, chance)
+        return self._counted_once(weights * self._fit * share, chance)
+
+    def _lingering(self) -> np.ndarray:
+        """For each concept. Only a thing's own row can tell its home from other likely places."""
+        knowledge, kind = self._situation.knowledge, self._candidate.kind
+        if not (kind.is_catalogued and knowledge.profile.uses_catalogue):
+            return np.ones(len(self._layout.concepts))
+        catalogue = knowledge.pack.catalogue
+        kept = places_kept(catalogue.things[kind.entry], catalogue)
+        is_kept = [kept.get(concept, 0) >= LIKELY for concept in self._layout.concepts]
+        is_stated = self._concept_bases >= Basis.STATED
+        return np.where(is_kept, 1, np.where(is_stated, _WHERE_LEFT, _WHERE_GUESSED))
 
     def _bases_of(self, attributes: Sequence[Attribute]) -> np.ndarray:
         kinds, kind = self._situation.model.kinds, self._candidate.kind
