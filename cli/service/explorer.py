@@ -30,15 +30,15 @@ def _picture(network: Network, facts: dict[str, bool]) -> dict[str, Any]:
 
 
 def _seeds(network: Network) -> dict[str, Any]:
-    knowledge = network.situation.available
+    pack = network.situation.knowledge.pack
     seeds = [
         {
             "word": word,
             "name": thing.name,
             "synset": thing.sense,
-            "senses": [] if knowledge is None else _senses_of(thing, knowledge.pack),
+            "senses": _senses_of(thing, pack),
         }
-        for word, thing in network.situation.tables.seeds.items()
+        for word, (thing, _, _) in network.situation.setting.seeds.items()
     ]
     return {"environment": network.environment, "seeds": seeds}
 

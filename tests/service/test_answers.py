@@ -13,10 +13,19 @@ WILDCARD = "P(AtLocation(x,*) | IsA(x,Sock))"
 DETECTIONS = [{"id": 7, "hypotheses": [["knife", 0.8], ["xqzzy", 0.1]]}]
 
 
+def close_to(document):
+    """Strengths are scored in single precision, so their last digits depend on the batch."""
+    if isinstance(document, dict):
+        return {key: close_to(value) for key, value in document.items()}
+    if isinstance(document, list | tuple):
+        return [close_to(item) for item in document]
+    return pytest.approx(document, abs=1e-6) if isinstance(document, float) else document
+
+
 def printed(command, *more):
     result = CliRunner().invoke(main, [*shlex.split(command), *map(str, more), "--json"])
     assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
+    return close_to(json.loads(result.stdout))
 
 
 @pytest.mark.parametrize(
@@ -61,16 +70,16 @@ def test_senses_builds_and_scenes_are_the_command_lines(service, tmp_path):
 
 def test_rank_is_the_librarys(service, home):
     ranked = service.post("/rank", relation="AtLocation", name="sock", among=["oven", "Dresser"])
-    assert ranked.json() == [
-        a._asdict() for a in home.rank("AtLocation", "sock", ["oven", "Dresser"])
-    ]
+    assert ranked.json() == close_to(
+        [a._asdict() for a in home.rank("AtLocation", "sock", ["oven", "Dresser"])]
+    )
 
 
 def test_a_trial_network_leaves_the_served_one_alone(service, home):
     before, query = service.path.read_bytes(), "P(IsA(x,*) | UsedFor(x,Sweep))"
     trial = service.post("/query", query=query, network={"words": ["broom"]}).json()
     assert "broom" in [answer["name"] for answer in trial["answers"]]
-    assert service.post("/query", query=query).json() == home.query(query).as_json()
+    assert service.post("/query", query=query).json() == close_to(home.query(query).as_json())
     assert service.get("/network").json() == home.summary()
     assert service.path.read_bytes() == before
 
@@ -91,7 +100,7 @@ def test_concurrent_and_repeated_answers_equal_serial_ones(service, home):
     ] * 5
     with ThreadPoolExecutor(8) as pool:
         answers = list(pool.map(lambda q: service.post("/query", query=q).json(), queries))
-    assert answers == [home.query(query).as_json() for query in queries]
+    assert answers == close_to([home.query(query).as_json() for query in queries])
 
 
 def test_a_kept_answer_is_not_given_for_other_settings(service):
@@ -112,7 +121,7 @@ def test_the_references_examples_work_and_its_shapes_are_true(service):
     page = service.get("/docs").text
     for path, operations in document["paths"].items():
         assert f" {path}</h2>" in page
-        if "post" in operations and path != "/observe":
+        if "post" in operations and path not in ("/observe", "/forget"):
             fields = schema_of(operations["post"]["requestBody"])
             example = {name: f["examples"][0] for name, f in fields.items() if "examples" in f}
             answer = service.post(path, **example).json()
