@@ -37,8 +37,9 @@ def map_svg(situation: Situation, thing: str, start: str | None) -> str:
     bottoms = [top] * _COLUMNS
     for room, places in rooms.items():
         column = bottoms.index(min(bottoms))
-        parts += _card(column * (_CARD_WIDTH + _GAP), bottoms[column], room, places, order)
-        bottoms[column] += _LINE * (len(places) + 1) + 2 * _GAP
+        listed = [place for place in places if place.id != room or place.id in order]
+        parts += _card(column * (_CARD_WIDTH + _GAP), bottoms[column], room, listed, order)
+        bottoms[column] += _LINE * (len(listed) + 1) + 2 * _GAP
     rest = 1 - sum(_chance(place, order) for own in rooms.values() for place in own)
     note = f"Numbers give the search order. Elsewhere: {rounded(max(rest, 0))}."
     parts.append(svg_text(0, max(bottoms) + 4, note, f'font-size="11.5" fill="{MUTED}"'))
@@ -69,7 +70,6 @@ def _card(
 ) -> Iterator[str]:
     """A room's probability is that of what it holds."""
     right, figure = x + _CARD_WIDTH - 8, f'text-anchor="end" fill="{_LOOK.colour}"'
-    listed = [place for place in places if place.id != room or place.id in order]
     yield (
         f'<rect x="{x}" y="{y:.0f}" width="{_CARD_WIDTH}" '
         f'height="{_LINE * (len(places) + 1) + _GAP}" rx="6" fill="{_LOOK.tint}"/>'
@@ -78,7 +78,7 @@ def _card(
     total = min(sum(_chance(place, order) for place in places), 1)
     yield svg_text(right, y + _LINE, rounded(total), f'{figure} font-weight="bold"')
     stops = list(order)[:_STOPS_SHOWN]
-    for row, place in enumerate(sorted(listed, key=lambda p: -_chance(p, order)), start=2):
+    for row, place in enumerate(sorted(places, key=lambda p: -_chance(p, order)), start=2):
         line, chance = y + row * _LINE, _chance(place, order)
         number = f"{stops.index(place.id) + 1}. " if place.id in stops else ""
         yield svg_text(x + 8, line, number + _short(place.id), f'fill="{INK}"')

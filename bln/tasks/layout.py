@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common.memo import Memo
 from ...knowledge import AT_LOCATION, Thing, places_implied
 from ...knowledge.catalogue import Catalogue
 from ...knowledge.catalogue.table import items_of
@@ -20,6 +21,7 @@ from ..structure.situation import Situation
 # An environment has the places that lie in it with at least this probability.
 _USUALLY_PRESENT = 0.25
 _TABLE_TOPS, _BESIDE_A_TABLE = ("table", "counter"), 0.25
+_LEAST_HANDINESS = 0.005
 _BYTES_PER_SITE = 2_000
 
 
@@ -65,7 +67,9 @@ class Layout:
         self.is_generic = np.array([self._is_generic(site.kind) for site in sites], dtype=bool)
         self.inner_cm = np.array([self._inner_cm(site.kind) for site in sites])
         handiness = _handiness(catalogue) if catalogue else {}
-        self.handiness = np.array([handiness.get(site.kind, 0.0) for site in sites])
+        self.handiness = np.array(
+            [handiness.get(site.kind, _LEAST_HANDINESS if catalogue else 0) for site in sites]
+        )
         groups = [
             (site.kind, site.room if is_generic else None, site.is_named)
             for site, is_generic in zip(sites, self.is_generic, strict=True)
@@ -78,17 +82,41 @@ class Layout:
             for concept in dict.fromkeys([site.concept, *site.around]):
                 self._inside.setdefault(concept, []).append(at)
         self.site_of = {site.concept: at for at, site in enumerate(sites)}
+        self._contents = Memo(_BYTES_PER_SITE * len(sites))
+        self.rooms = np.flatnonzero(self.is_room)
+        rooms_named = [sites[at] for at in self.rooms]
+        # A room of the user's in which nothing is named stands for all the furniture of its kind.
+        is_bare = [
+            is_own_place(s.concept) and len(self._inside[s.concept]) == 1 for s in rooms_named
+        ]
+        self.is_bare_room = np.array(is_bare, dtype=bool)
+        self.room_concepts = tuple(
+            site.kind if bare else site.concept
+            for site, bare in zip(rooms_named, is_bare, strict=True)
+        )
         self.finer_pairs = self._pairs(is_finer=True)
         self.holder_pairs = self._pairs(is_finer=False)
 
     def inside(self, concept: str, room_at: np.ndarray) -> np.ndarray:
         """Which sites are a place or lie in it, if each is in the room that `room_at` gives it."""
         found = np.zeros(len(self.sites), dtype=bool)
-        if self._is_room(concept):
-            is_such = [concept in self._above(other) for other in self.concepts]
-            found = np.array([*is_such, False])[room_at]
-        found[self._inside.get(concept, [])] = True
+        found[self.contents((concept,), room_at)[1]] = True
         return found
+
+    def contents(self, concepts: tuple[str, ...], room_at: np.ndarray) -> np.ndarray:
+        """The same for many places: the index of a place above that of each site in it."""
+        if (known := self._contents.get(concepts)) is None:
+            pairs = [
+                (at, site) for at, c in enumerate(concepts) for site in self._inside.get(c, ())
+            ]
+            rooms = [at for at, concept in enumerate(concepts) if self._is_room(concept)]
+            above = [*map(self._above, self.concepts), ()]
+            is_such = np.array([[concepts[at] in own for own in above] for at in rooms], dtype=bool)
+            known = _rows(pairs), np.array(rooms, dtype=np.intp), is_such.reshape(-1, len(above))
+            self._contents.keep(concepts, known, 16 * len(pairs) + is_such.size)
+        fixed, room_numbers, is_such = known
+        room, site = np.nonzero(is_such[:, np.where(self.has_room, -1, room_at)])
+        return np.hstack([fixed, [room_numbers[room], site]])
 
     def _pairs(self, is_finer: bool) -> np.ndarray:
         """[outer or inner, pair]: each site with those of a finer kind, or with those it holds."""
@@ -96,9 +124,11 @@ class Layout:
             (outer, inner)
             for outer, site in enumerate(self.sites)
             for inner in self._inside[site.concept]
-            if inner != outer and (site.concept in self._above(self.sites[inner].kind)) == is_finer
+            if inner != outer
+            and not self.is_room[inner]
+            and (site.concept in self._above(self.sites[inner].kind)) == is_finer
         ]
-        return np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+        return _rows(pairs)
 
     def _above(self, place: str) -> Sequence[str]:
         catalogue = self._catalogue
@@ -276,6 +306,10 @@ def _handiness(catalogue: Catalogue) -> dict[str, float]:
     found = {place: _BESIDE_A_TABLE * math.sqrt(count / most) for place, count in counts.items()}
     tops = [place for top in _TABLE_TOPS for place in (top, *_finer(catalogue)[top])]
     return found | dict.fromkeys(tops, 1.0)
+
+
+def _rows(pairs: Sequence[tuple[int, int]]) -> np.ndarray:
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2).T
 
 
 def _padded(rows: Sequence[Sequence[float]], filler: float) -> np.ndarray:

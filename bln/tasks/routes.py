@@ -6,7 +6,7 @@ import numpy as np
 
 # Looking costs as much as this many metres of way, so that of two neighbours the likelier is first.
 _LOOK_METRES = 0.5
-_ORDERED_EXACTLY = 10
+_ORDERED_EXACTLY, _FIRST_OF_MANY = 10, 8
 
 
 def search_order(start: np.ndarray, positions: np.ndarray, chances: np.ndarray) -> list[int]:
@@ -15,13 +15,15 @@ def search_order(start: np.ndarray, positions: np.ndarray, chances: np.ndarray) 
     The way is that until the thing is found, given that it is at one of these places.
     """
     ranked = np.argsort(-chances, kind="stable")
-    points = np.vstack([positions[ranked], start])
-    ways = np.linalg.norm(points[:, None] - points, axis=2) + _LOOK_METRES
-    chances = chances[ranked] / chances.sum()
-    count = min(len(chances), _ORDERED_EXACTLY)
-    order = _best_order(ways, chances[:count])
-    for place in range(count, len(chances)):
-        order.insert(_cheapest_turn(ways, chances, order, place), place)
+    points, chances = np.vstack([positions[ranked], start]), chances[ranked] / chances.sum()
+    squares = sum((axis[:, None] - axis) ** 2 for axis in points.T)
+    ways = np.sqrt(squares) + _LOOK_METRES
+    count = len(chances) if len(chances) <= _ORDERED_EXACTLY else _FIRST_OF_MANY
+    order = np.array(_best_order(ways, chances[:count]))
+    while count < len(chances):
+        # The less likely they are, the more go in at once.
+        places = np.arange(count, min(count + count // 3, len(chances)))
+        order, count = _inserted(ways, chances, order, places), count + len(places)
     return ranked[order].tolist()
 
 
@@ -55,11 +57,16 @@ def _subsets(count: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
     return bits, is_in, [np.flatnonzero(sizes == size) for size in range(count + 1)]
 
 
-def _cheapest_turn(ways: np.ndarray, chances: np.ndarray, order: list[int], place: int) -> int:
+def _inserted(
+    ways: np.ndarray, chances: np.ndarray, order: np.ndarray, places: np.ndarray
+) -> np.ndarray:
     """A detour delays every later find, and an early visit shortens the way to this one."""
-    route = np.array([-1, *order])
-    legs, to_place = ways[route[:-1], route[1:]], ways[place, route]
-    arrival = np.append(0, legs.cumsum()) + to_place
-    detour = to_place + np.append(to_place[1:] - legs, 0)
-    later = 1 - chances[place] - np.append(0, chances[route[1:]].cumsum())
-    return int((chances[place] * arrival + later * detour).argmin())
+    route, own = np.append(-1, order), chances[places, None]
+    legs, to_places = ways[route[:-1], order], ways[places[:, None], route]
+    arrivals = np.append(0, legs.cumsum()) + to_places
+    detours = to_places.copy()
+    detours[:, :-1] += to_places[:, 1:] - legs
+    later = 1 - own - np.append(0, chances[order].cumsum())
+    turns = (own * arrivals + later * detours).argmin(axis=1)
+    nearest_first = np.argsort(to_places[np.arange(len(places)), turns], kind="stable")
+    return np.insert(order, turns[nearest_first], places[nearest_first])

@@ -30,6 +30,7 @@ from .shares import Shares, shares_of
 ELSEWHERE = "elsewhere"
 
 _LEAST_SHARE, _SURE = 0.002, 0.9
+_MOST_ROUTED = 1_000
 _BASIS_NAMES = [str(basis) for basis in Basis]
 
 
@@ -59,7 +60,7 @@ def locate(
     if among is None:
         places = likely_places(situation, layout, shares)
     else:
-        places = places_asked(situation, layout, shares, concepts, is_done)
+        places = places_asked(layout, shares, concepts, is_done)
     if start is not None:
         places = _by_way(situation, places, start)
     rest = max(1 - sum(place.probability for place in places), 0.0)
@@ -84,8 +85,10 @@ def _first_in_row(situation: Situation, name: str) -> str | None:
     if catalogue is None or facts or not kind.is_catalogued:
         return None
     entry, environment = catalogue.things[kind.entry], environment_of(situation)
-    usual = [p for p in (*entry.kept, *entry.left) if is_present(p, environment, catalogue)]
+    usual = [*entry.kept, *entry.left]
     if not usual or entry.kept.get(usual[0], 0) < max([_SURE, *entry.kept.values()]):
+        return None
+    if not is_present(usual[0], environment, catalogue):
         return None
     is_plain = not is_room(usual[0], catalogue) and not situation.setting.kinds.is_open(kind)
     overlaps = any(
@@ -120,7 +123,11 @@ def read_among(situation: Situation, among: Sequence[str]) -> tuple[dict[str, st
         # Of several places of one kind, the concept is only what tells them apart.
         is_shared = kind in sites or word != kind
         concepts[name] = f"{kind} ({name})" if is_shared else kind
-        around = (kind, *around_word(kind, pack.catalogue), *([room] if room else []))
+        around = (
+            kind,
+            *around_word(kind, pack.catalogue),
+            *(pack.catalogue.places_above(room) if room else ()),
+        )
         sites[concepts[name]] = Site(name, concepts[name], kind, room, around)
     return memo.keep(key, (concepts, list(sites.values())), 500 * len(among))
 
@@ -161,31 +168,32 @@ def likely_places(situation: Situation, layout: Layout, shares: Shares) -> list[
 
 
 def places_asked(
-    situation: Situation,
     layout: Layout,
     shares: Shares,
     concepts: dict[str, str],
     is_done: np.ndarray,
 ) -> list[Place]:
     """Each name has what lies in it, less what another name claims more exactly."""
-    names, catalogue = list(concepts), situation.knowledge.pack.catalogue
-    holds = [layout.inside(concept, shares.room_at) for concept in concepts.values()]
-    owner = np.full(len(layout.sites), -1)
-    for at in sorted(range(len(names)), key=lambda at: -np.count_nonzero(holds[at])):
-        owner[holds[at]] = at
-    sites = [layout.site_of.get(concept) for concept in concepts.values()]
-    for at, site in enumerate(sites):
-        if site is not None:
-            owner[site] = at
-    chances = np.bincount(owner + 1, shares.chances, len(names) + 1)[1:].tolist()
+    count, (name_at, site_at) = (
+        len(concepts),
+        layout.contents(tuple(concepts.values()), shares.room_at),
+    )
+    # Of the names that hold a site, the one that holds the fewest owns it.
+    order = np.argsort(-np.bincount(name_at)[name_at], kind="stable")
+    owner = np.full(len(layout.sites), count)
+    owner[site_at[order]] = name_at[order]
+    chances = np.bincount(owner, shares.chances, count + 1).tolist()
+    is_open = np.bincount(name_at, ~is_done[site_at], count).astype(bool).tolist()
+    likeliest = np.zeros(count + 1, dtype=np.intp)
+    by_chance = np.argsort(shares.chances, kind="stable")
+    likeliest[owner[by_chance]] = by_chance
+    bases, rooms, done = shares.bases[likeliest].tolist(), shares.room_at.tolist(), is_done.tolist()
     places = []
-    for at, (name, site) in enumerate(zip(names, sites, strict=True)):
-        if is_done[holds[at] if site is None else site].all():
-            continue
-        best = int(np.argmax(np.where(owner == at, shares.chances, -1)))
-        is_furniture = site is not None and not is_room(layout.sites[site].kind, catalogue)
-        room = _room(layout, layout.sites[best], shares.room_at[best]) if is_furniture else None
-        places.append(Place(name, chances[at], _BASIS_NAMES[shares.bases[best]], room))
+    for at, (name, concept) in enumerate(concepts.items()):
+        site = layout.site_of.get(concept)
+        if is_open[at] and (site is None or not done[site]):
+            room = None if site is None else _room(layout, layout.sites[site], rooms[site])
+            places.append(Place(name, chances[at], _BASIS_NAMES[bases[at]], room))
     return sorted(places, key=lambda place: -place.probability)
 
 
@@ -198,6 +206,7 @@ def _by_way(situation: Situation, places: list[Place], start: str | Sequence[flo
     positions = positions_of(situation)
     origin = _origin(situation, start, positions)
     routed = [p for p in places if p.probability > 0 and p.name.casefold() in positions]
+    del routed[_MOST_ROUTED:]
     if origin is None or not routed:
         return places
     points = [origin, *(positions[place.name.casefold()] for place in routed)]

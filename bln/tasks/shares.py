@@ -13,7 +13,7 @@ from ...knowledge import AT_LOCATION, Basis, entry_of, logistic
 from ..model.counts import EQUIVALENT_SAMPLE_SIZE, trust_in
 from ..model.definitions import Definitions
 from ..model.experience import Tally, Whereabouts
-from ..model.facts import LIKELY, Attribute, fact_of, is_own_place
+from ..model.facts import LIKELY, Attribute, fact_of
 from ..model.logic import Formula
 from ..model.resemblance import places_kept
 from ..model.whereabouts import chance_unmoved, habits_of
@@ -152,28 +152,21 @@ class _Search:
 
     def _counted_once(self, weights: np.ndarray, chance: np.ndarray) -> np.ndarray:
         """Of a place and those within it, keep whichever says where the thing is."""
-        layout, count = self._layout, len(weights)
-        is_free = ~layout.is_named
-        for pairs in (layout.holder_pairs, layout.finer_pairs):
-            outer, inner = pairs[:, ~layout.is_room[pairs[1]]]
+        layout, is_free = self._layout, ~self._layout.is_named
+        for outer, inner in (layout.holder_pairs, layout.finer_pairs):
             explained = outer[chance[inner] >= _ABOUT_AS_LIKELY * chance[outer]]
-            weights[explained[(is_free & ~layout.is_room)[explained]]] = 0
+            weights[explained[is_free[explained]]] = 0
         outer, inner = layout.finer_pairs
         weights[inner[(weights[outer] > 0) & is_free[inner] & is_free[outer]]] = 0
-        for at in np.flatnonzero(layout.is_room).tolist():
-            site = layout.sites[at]
-            is_inside = layout.inside(site.concept, self._room_at)
-            if is_own_place(site.concept):
-                is_inside |= layout.inside(site.kind, self._room_at) & is_free
-            is_inside &= np.arange(count) != at
-            has_furniture = (is_inside & layout.is_named).any()
-            is_whole = (
-                chance[at] >= LIKELY and weights @ is_inside < _HELD_BY_FURNITURE * weights[at]
-            )
-            if is_whole or (is_own_place(site.concept) and not has_furniture):
-                weights[is_inside & is_free] = 0
-            elif is_inside.any() or is_free[at]:
-                weights[at] = 0
+
+        rooms, pairs = layout.rooms, layout.contents(layout.room_concepts, self._room_at)
+        room, inner = pairs[:, rooms[pairs[0]] != pairs[1]]
+        held = np.bincount(room, weights[inner], len(rooms))
+        is_whole = (chance[rooms] >= LIKELY) & (held < _HELD_BY_FURNITURE * weights[rooms])
+        is_whole |= layout.is_bare_room
+        weights[inner[is_whole[room] & is_free[inner]]] = 0
+        is_furnished = np.bincount(room, minlength=len(rooms)) > 0
+        weights[rooms[~is_whole & (is_furnished | is_free[rooms])]] = 0
         return weights
 
     def _ruled(self, weights: np.ndarray) -> np.ndarray:

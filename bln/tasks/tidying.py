@@ -97,7 +97,7 @@ def _usual_places(
     shares = shares_of(situation, candidate, layout, BELONGS_AT)[0]
     if among is None:
         return likely_places(situation, layout, shares)
-    return places_asked(situation, layout, shares, concepts, np.zeros(len(layout.sites), bool))
+    return places_asked(layout, shares, concepts, np.zeros(len(layout.sites), bool))
 
 
 def _places_meant(
