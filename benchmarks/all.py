@@ -17,7 +17,7 @@ BY_PAGE = {
     "home": ["home.py ../shared/data/gold"],
     "repair": ["repair.py"],
     "own-models": ["models.py"],
-    "robots": ["service.py"],
+    "robots": ["service.py", "store.py"],
     "data": ["packs_quality.py", "packs_scale.py"],
 }
 

@@ -54,11 +54,8 @@ def subjects_taught(experience: Experience) -> set[Subject]:
     """The kinds and the attributes that need cells, besides those of the structure."""
     found: set[Subject] = {own.described.thing for own in experience.objects.values()}
     found |= {seen.thing for by_kind in experience.tallies.values() for seen in by_kind}
-    told = (
-        fact.subject
-        for source in (*experience.rules, *experience.objects.values())
-        for fact in source.facts
-    )
+    told = [fact.subject for rule in experience.rules for fact in rule.facts]
+    told += [fact.subject for own in experience.objects.values() for fact in own.facts]
     found |= {as_scored(s) if isinstance(s, Attribute) else s for s in (*experience.tallies, *told)}
     return {s for s in found if not (isinstance(s, Attribute) and is_own_place(s.concept))}
 

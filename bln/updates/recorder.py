@@ -40,16 +40,16 @@ class Recorder:
 
     def weighed(self, record: Record) -> Record:
         """The record, with no weight if it is a repeat. Later ones are compared with it."""
-        if record.track is None:
+        if (track := record.track) is None:
             return record
         now, subject = int(record.time // TRACK_GAP), _subject(record)
-        periods = self._periods_around(record.track, now)
+        periods = self._periods_around(track, now)
         near = [r for period in periods for r in period.get(subject, ())]
         migrated = [r for period in periods for r in period.get(None, ())]
         if subject and (self._repeats(record, near) or self._repeats_migrated(record, migrated)):
             record = record._replace(weight=0)
         kept = _deciding([*periods[1].get(subject, ()), record])
-        self._periods[record.track, now] = {**periods[1], subject: kept}
+        self._periods[track, now] = {**periods[1], subject: kept}
         return record
 
     def _start_from(self, history: History) -> None:

@@ -42,12 +42,15 @@ def test_tracks_are_the_same_only_if_they_mean_the_same(tmp_path):
 def test_scores_may_have_decimal_commas_and_ids_keep_their_zeros(tmp_path):
     text = "ID;Label;Score\n007;mug;0,8\n7;mug;25%\n007;bowl;1,25E-01\n"
     found = detections_from(read(read_detections, tmp_path, text))
-    assert found == {"007": {"mug": 0.8, "bowl": 0.125}, "7": {"mug": 0.25}}
+    assert {one.id: one.scores for one in found} == {
+        "007": {"mug": 0.8, "bowl": 0.125},
+        "7": {"mug": 0.25},
+    }
 
 
 def test_a_detector_may_give_numpy_values():
     detection = {"id": np.int64(7), "hypotheses": [("mug", np.float32(0.5))]}
-    assert detections_from([detection]) == {7: {"mug": 0.5}}
+    assert detections_from([detection])[0][:2] == (7, {"mug": 0.5})
 
 
 @pytest.mark.parametrize(
