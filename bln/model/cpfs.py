@@ -1,8 +1,9 @@
 """From the catalogue's rows to CPFs: each variable's probability, given a kind and a material."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from ...knowledge import (
 from ...knowledge.catalogue import Bound, Catalogue, Entry
 from . import variables as sorts
 from .counts import simulate_and_count
-from .facts import BELONGS_AT, LIKELY, Attribute
+from .facts import BELONGS_AT, LIKELY, PLACE_RELATIONS, Attribute
 from .knowledge import Knowledge
 from .logic import Variable
 from .variants import Variants
@@ -76,14 +77,27 @@ class CatalogueVariants(Variants):
     def moving_states(self) -> frozenset[str]:
         return frozenset(state for entry in self._entries for state in entry.places_if)
 
+    def _columns(self, variables: Sequence[Variable]) -> Iterator[tuple[Variable, np.ndarray]]:
+        """A search asks for hundreds of places, so those of one relation and state go together."""
+        groups: dict[tuple[str, str | None], dict[Variable, Attribute]] = {}
+        for variable in variables:
+            sort, subject = variable
+            attribute, state = subject if sort == sorts.CELL_IF else (subject, None)
+            if sort in (sorts.CELL, sorts.CELL_IF) and attribute.relation in PLACE_RELATIONS:
+                groups.setdefault((attribute.relation, state), {})[variable] = attribute
+            else:
+                yield variable, self._column(variable)
+        for (relation, state), group in groups.items():
+            strengths = self._at_places(relation, list(group.values()), state)
+            columns = simulate_and_count(strengths, _SIMULATED_OBJECTS)[:, self.kind_of_row]
+            yield from zip(group, columns, strict=True)
+
     def _column(self, variable: Variable) -> np.ndarray:
         sort, subject = variable
         if sort == sorts.CELL:
             return simulate_and_count(self._cell(subject), _SIMULATED_OBJECTS)
         if sort == sorts.LISTED:
             return simulate_and_count(self._listed(subject), _SIMULATED_OBJECTS)
-        if sort == sorts.CELL_IF:
-            return simulate_and_count(self._place_if(*subject), _SIMULATED_OBJECTS)
         if sort == sorts.OVER:
             return self._over(subject)
         if sort == sorts.MATERIAL:
@@ -120,9 +134,7 @@ class CatalogueVariants(Variants):
         return np.fromiter(values, float, len(self.materials))[self.material_of_row]
 
     def _strength(self, attribute: Attribute) -> np.ndarray:
-        strengths, bases = self.scored(attribute)
-        is_faint = strengths < np.where(bases > Basis.SIMILARITY, _LEAST_LISTED, _FAINT_GUESS)
-        return np.where(is_faint, strengths**3 / _FAINT_GUESS**2, strengths)[self.kind_of_row]
+        return _without_faint_guesses(*self.scored(attribute))[self.kind_of_row]
 
     def _cell(self, attribute: Attribute) -> np.ndarray:
         relation, concept = attribute
@@ -133,8 +145,6 @@ class CatalogueVariants(Variants):
             return strengths * self._material_fitness(concept)
         if relation == IS_A:
             return np.where(strengths < LIKELY, strengths * _OUTSIDE_CATEGORY, strengths)
-        if relation == BELONGS_AT:
-            return strengths * self._by_kind(self._is_proper(e, concept) for e in self._entries)
         return strengths
 
     def _listed(self, use: str) -> np.ndarray:
@@ -188,25 +198,31 @@ class CatalogueVariants(Variants):
         best = np.maximum.reduceat(fits, np.searchsorted(self.kind_of_row, range(len(self.kinds))))
         return fits / best[self.kind_of_row]
 
-    def _is_proper(self, entry: Entry, place: str) -> float:
-        """Where a thing is only left lying, it seldom belongs."""
-        if not entry.kept or self._implied(entry.kept, place) >= _FAINT_GUESS:
-            return 1.0
-        is_left = any(self._implied(at, place) for at in (entry.left, *entry.places_if.values()))
-        return _BELONGS_WHERE_LEFT if is_left else 1.0
+    def _at_places(
+        self, relation: str, attributes: Sequence[Attribute], state: str | None
+    ) -> np.ndarray:
+        """[place, kind], in a state that moves things or in none."""
+        scored = zip(*map(self.scored, attributes), strict=True)
+        strengths = _without_faint_guesses(*map(np.array, scored))
 
-    def _place_if(self, attribute: Attribute, state: str) -> np.ndarray:
-        listed = self._by_kind(
-            self._implied(entry.places_if.get(state, {}), attribute.concept)
-            for entry in self._entries
+        def implied(cells: Iterable[Mapping[str, float]]) -> np.ndarray:
+            found = [_places_of_cell(tuple(cell.items()), self._catalogue) for cell in cells]
+            return np.array([[own.get(place, 0.0) for own in found] for _, place in attributes])
+
+        if state is not None:
+            remaining = _STILL_BELONGS if relation == BELONGS_AT else _STILL_FOUND
+            listed = implied(entry.places_if.get(state, {}) for entry in self._entries)
+            return np.maximum(listed, remaining * strengths)
+        if relation != BELONGS_AT:
+            return strengths
+        # Where a thing is only left lying, it seldom belongs.
+        is_kept = implied(entry.kept for entry in self._entries) >= _FAINT_GUESS
+        is_left = (
+            implied(dict.fromkeys(chain(e.left, *e.places_if.values()), 1.0) for e in self._entries)
+            > 0
         )
-        remaining = _STILL_BELONGS if attribute.relation == BELONGS_AT else _STILL_FOUND
-        return np.maximum(listed, remaining * self._strength(attribute))
-
-    def _implied(self, listed: Mapping[str, float], place: str) -> float:
-        """The probability of a place, for a thing that is at those which a cell lists."""
-        shares = (p * places_implied(at, self._catalogue).get(place, 0) for at, p in listed.items())
-        return max(shares, default=0.0)
+        is_left &= [bool(entry.kept) for entry in self._entries]
+        return strengths * np.where(is_left & ~is_kept, _BELONGS_WHERE_LEFT, 1)
 
     def _is_used_up(self, entry: Entry) -> bool:
         roles = (self._catalogue.uses[use].role for use in entry.made_for)
@@ -270,6 +286,21 @@ def uses_listed(catalogue: Catalogue, name: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def _shares_listed(catalogue: Catalogue, name: str) -> Mapping[str, float]:
     return listed(catalogue.things[name], USED_FOR, catalogue)
+
+
+def _without_faint_guesses(strengths: np.ndarray, bases: np.ndarray) -> np.ndarray:
+    is_faint = strengths < np.where(bases > Basis.SIMILARITY, _LEAST_LISTED, _FAINT_GUESS)
+    return np.where(is_faint, strengths**3 / _FAINT_GUESS**2, strengths)
+
+
+@lru_cache(maxsize=8192)
+def _places_of_cell(cell: tuple[tuple[str, float], ...], catalogue: Catalogue) -> dict[str, float]:
+    """The probability of each place, for a thing that is at those which a cell lists."""
+    found: dict[str, float] = {}
+    for listed, probability in cell:
+        for place, share in places_implied(listed, catalogue).items():
+            found[place] = max(found.get(place, 0.0), probability * share)
+    return found
 
 
 @lru_cache(maxsize=1024)

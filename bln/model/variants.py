@@ -1,6 +1,6 @@
 """The rows of the CPFs: some kinds, each in every material that it comes in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -50,8 +50,7 @@ class Variants:
         found = {variable: memo.get((self, variable)) for variable in variables}
         if lacking := [variable for variable, column in found.items() if column is None]:
             self._score(variable.subject for variable in lacking if variable.sort == sorts.CELL)
-            for variable in lacking:
-                column = self._column(variable)
+            for variable, column in self._columns(lacking):
                 found[variable] = memo.keep((self, variable), column, column.nbytes)
         return found  # type: ignore[return-value]
 
@@ -84,6 +83,9 @@ class Variants:
             shape = 1, len(concepts)
             return np.full(shape, UNKNOWN_KIND_LEAK), np.zeros(shape, dtype=np.uint8)
         return self.knowledge.score(self.kinds, relation, concepts)
+
+    def _columns(self, variables: Sequence[Variable]) -> Iterator[tuple[Variable, np.ndarray]]:
+        return ((variable, self._column(variable)) for variable in variables)
 
     def _column(self, variable: Variable) -> np.ndarray:
         if variable.sort == sorts.OF_NO_KIND:
