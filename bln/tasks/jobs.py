@@ -26,12 +26,13 @@ from .purposes import (
 )
 from .qualifiers import Qualifiers, Span, qualifiers_in
 
-# These say that a thing goes into or onto an appliance. A vessel does, and a tool only touches it.
+# These hold only of what goes into or onto something. A vessel does, and a tool only touches it.
 _OF_VESSELS = {
     "stove": "hot surface",
     "oven": "hot surface",
     "microwaves": "microwaves",
     "freezing": "freezing",
+    "bears person": "bears person",
 }
 _PUTTING_IN = frozenset({"in", "into", "inside", "on", "onto", "over", "under", "with", "for"})
 _VESSEL_FORMS = ("cavity", "flat", "sheet", "lid")
@@ -111,8 +112,12 @@ def job_of(
         (name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue
     )
     references = [entry] if is_own_use else [*makers, entry] if is_missing else makers
+    unaccounted = (*said.left_over(covered), *extra.left_over(set()))
+    if unaccounted and is_missing:
+        exposures.add("unexplained")
     uses = {first: 1.0} if first and "critical" in exposures else match.uses
-    if not is_own_use and match.score < FAIR_MATCH:
+    is_guessed = not (is_own_use and (thing.is_catalogued or is_food(entry)))
+    if is_guessed and match.score < FAIR_MATCH:
         uses = {use: weight * match.score for use, weight in uses.items()}
     job = Job(
         uses=tuple(uses.items()),
@@ -120,7 +125,7 @@ def job_of(
         unusual=frozenset(exposures - of_use - _implied(foreseen, catalogue)),
         required=(*said.required, *extra.required),
         expected=_usual_properties(references),
-        unaccounted=(*said.left_over(covered), *extra.left_over(set())),
+        unaccounted=unaccounted,
         missing=thing if is_missing else None,
         is_own_use=is_own_use,
         has_purpose=purpose is not None,
@@ -167,7 +172,10 @@ def _exposures_said(
     for exposure, span in said.exposures:
         before = said.words[max(span.start - 3, 0) : span.start]
         if exposure in _OF_VESSELS:
-            if (not before or not _PUTTING_IN.isdisjoint(before)) and not stays_outside:
+            is_put_in = not before or not _PUTTING_IN.isdisjoint(
+                [*before, said.words[span.end - 1]]
+            )
+            if is_put_in and not stays_outside:
                 yield exposure if is_vessel else _OF_VESSELS[exposure], span
         # A cup is for drinking, and is not drunk.
         elif exposure != "swallowed" or not (of_use or before):

@@ -153,7 +153,7 @@ def _is_plainly_other(
 def _names_the_activity(use: str, words: list[str], reference: Reference, pack: Pack) -> bool:
     """Whether the missing thing has another part in it: a notebook is for notes, and is no pen."""
     entry, catalogue = reference.entry, pack.catalogue
-    if not reference.is_missing or not reference.uses or is_food(entry):
+    if not (reference.is_missing and reference.is_catalogued and reference.uses) or is_food(entry):
         return False
     if is_critical(use, catalogue) and entry.properties.get("critical", 0) > LIKELY:
         return False

@@ -84,6 +84,7 @@ def qualifiers_in(purpose: str | None, pack: Pack) -> Qualifiers:
         if thing and span != (0, 1) and not positions <= in_names:
             in_names |= positions
             exposures += [name for name, share in things[thing].exposes.items() if share > LIKELY]
+            exposures += ["other medicine"] if things[thing].hazards.get("drug", 0) > LIKELY else []
         found.exposures.extend((exposure, span) for exposure in exposures)
         if exposures or positions <= in_names:
             found.accounted.update(positions)
