@@ -53,7 +53,7 @@ def network_for_substitution(
     environment = environment or "house"
     situation = build([missing], environment, pack=knowledge.get("pack")).situation
     wanted = thing_named(situation, missing)
-    things = household_things_for(situation, wanted.thing, purpose)
+    things = household_things_for(situation, wanted, purpose)
     if not Profile.named(knowledge.get("profile", "default")).uses_catalogue:
         return build([missing, *(thing.sense for thing in things)], environment, **knowledge)
     seeds = {thing.name: Described(thing, (), ()) for thing in things} | {missing: wanted}

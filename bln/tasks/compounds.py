@@ -1,6 +1,6 @@
 """Foods that the catalogue lacks, but whose every word it knows as a food: turkey stock."""
 
-from ...knowledge import HAS_PROPERTY, Pack, Thing, catalogued_thing
+from ...knowledge import HAS_PROPERTY, Described, Pack, catalogued_thing
 from ...knowledge.catalogue import Entry
 from ..model.facts import LIKELY, Attribute, Fact
 from ..query.candidates import Candidate
@@ -26,11 +26,13 @@ def as_known_food(candidate: Candidate, pack: Pack) -> Candidate:
     return Candidate(catalogued_thing(kind.entry, pack), (*candidate.facts, *facts))
 
 
-def food_meant(thing: Thing, pack: Pack) -> Thing:
+def food_meant(missing: Described, pack: Pack) -> Described:
     """What is missing need not be proved edible: a venison roast is wanted as a roast is."""
+    thing = missing.thing
     head = pack.catalogue.things[thing.entry] if thing.entry and thing.modifiers else None
-    is_compound = head is not None and is_food(head) and not head.is_category
-    return catalogued_thing(thing.entry, pack) if is_compound else thing
+    if head is None or head.is_category or not is_food(head):
+        return missing
+    return missing._replace(thing=catalogued_thing(head.name, pack))
 
 
 # Raw turkey needs cooking, and its stock does not.

@@ -50,7 +50,7 @@ def harms_of(job: Job, definitions: Definitions, pack: Pack) -> list[Harm]:
                 found.append(Harm(condition, rule.chance, rule.reason, rule.confirm))
     for fact, words in job.required:
         is_broken = negation(definitions.all_hold([fact]))
-        found.append(Harm(is_broken, 1.0, f"{words} must be left out", f"it has no {words}"))
+        found.append(Harm(is_broken, 1.0, f"it is required that {words}", words))
     return found
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from ...knowledge import AT_LOCATION, Thing, all_things, entry_of
+from ...knowledge import AT_LOCATION, Described, Thing, all_things, entry_of
 from ..model.facts import LIKELY
 from ..query.candidates import Candidate
 from ..structure.situation import Situation
@@ -16,10 +16,12 @@ _FAMILIAR = 40
 _UNFAMILIAR_SHARE = 0.6
 
 
-def household_things_for(situation: Situation, missing: Thing, purpose: str | None) -> list[Thing]:
+def household_things_for(
+    situation: Situation, described: Described, purpose: str | None
+) -> list[Thing]:
     """The likeliest to be there and to do the job. Nobody who lacks boots has a kind of boot."""
-    knowledge, kinds = situation.knowledge, situation.setting.kinds
-    pack, job = knowledge.pack, job_of(knowledge, missing, purpose)
+    knowledge, kinds, missing = situation.knowledge, situation.setting.kinds, described.thing
+    pack, job = knowledge.pack, job_of(knowledge, described, purpose)
     everything, wants_food = all_things(pack), is_food(entry_of(missing, pack))
     is_here = knowledge.score(everything, AT_LOCATION, [situation.setting.environment or "house"])[
         0

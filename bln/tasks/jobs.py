@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...common.errors import InputError
-from ...knowledge import USED_FOR, Thing, entry_of
-from ...knowledge.catalogue import Catalogue, Entry
-from ..model.facts import LIKELY, Fact
+from ...knowledge import USED_FOR, Described, Thing, entry_of
+from ...knowledge.catalogue import Catalogue, Entry, Need
+from ..model.facts import LIKELY, Fact, fact_of
 from ..model.knowledge import Knowledge
 from ..structure.attributes import likely_concepts
 from .likeness import is_food
@@ -38,6 +38,16 @@ _PUTTING_IN = frozenset({"in", "into", "inside", "on", "onto", "over", "under", 
 _VESSEL_FORMS = ("cavity", "flat", "sheet", "lid")
 _TELLS_OF_DANGERS = 0.66
 _COVERED, _SAID_OUTRIGHT = 0.45, 0.99
+# If the missing thing is said to have one of these, that is why it was wanted.
+_SAFEGUARDS = (
+    "heat resistant",
+    "oven safe",
+    "flameproof",
+    "microwave safe",
+    "food safe",
+    "sterile",
+    "waterproof",
+)
 _JOB_BYTES = 4_000
 
 
@@ -49,7 +59,7 @@ class Job(NamedTuple):
     unusual: frozenset[str]
     """The exposures that the purpose adds to those of its use, such as a toaster's mains."""
     required: tuple[tuple[Fact, str], ...]
-    """What must hold of a candidate, each with the words for what is to be left out."""
+    """What must hold of a candidate, each in words: "it has no nut"."""
     expected: frozenset[str]
     """The hazards that whoever set the job has reckoned with."""
     unaccounted: tuple[str, ...]
@@ -71,20 +81,21 @@ class Job(NamedTuple):
 
 def job_of(
     knowledge: Knowledge,
-    thing: Thing,
+    described: Described,
     purpose: str | None,
     further: str = "",
     *,
     is_missing: bool = True,
 ) -> Job:
-    """The job for which a `thing` is missing or, if it is not, for which it is to be checked.
+    """The job for which a thing is missing or, if it is not, for which it is to be checked.
 
     `further` has requirements in words, such as "vegan", which are no part of the use.
     """
-    key = ("job", thing, purpose, further, is_missing)
+    key = ("job", described, purpose, further, is_missing)
     if (known := knowledge.memo.get(key)) is not None:
         return known
     pack, catalogue = knowledge.pack, knowledge.pack.catalogue
+    thing = described.thing
     entry, own = entry_of(thing, pack), _own_uses(knowledge, thing, is_missing)
     said = qualifiers_in(purpose, pack)
     extra = qualifiers_in(f"for {further}" if further else None, pack)
@@ -111,6 +122,7 @@ def job_of(
     exposures |= _implied(
         (name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue
     )
+    traits = described.traits if is_missing else ()
     references = [entry] if is_own_use else [*makers, entry] if is_missing else makers
     unaccounted = (*said.left_over(covered), *extra.left_over(set()))
     if unaccounted and is_missing:
@@ -123,8 +135,8 @@ def job_of(
         uses=tuple(uses.items()),
         exposures=frozenset(exposures),
         unusual=frozenset(exposures - of_use - _implied(foreseen, catalogue)),
-        required=(*said.required, *extra.required),
-        expected=_usual_properties(references),
+        required=(*said.required, *extra.required, *_safeguards(traits)),
+        expected=_as_described(_usual_properties(references), traits, catalogue),
         unaccounted=unaccounted,
         missing=thing if is_missing else None,
         is_own_use=is_own_use,
@@ -196,3 +208,29 @@ def _usual_properties(entries: Sequence[Entry]) -> frozenset[str]:
         name for e in entries for name, share in e.properties.items() if share > LIKELY
     )
     return frozenset(name for name, count in counts.items() if 3 * count >= len(entries))
+
+
+def _as_described(
+    usual: frozenset[str], traits: Sequence[Need], catalogue: Catalogue
+) -> frozenset[str]:
+    """Whoever asks for cooked chicken has not reckoned with raw meat."""
+    said = {
+        term
+        for term, value in traits
+        if value and isinstance(term, str) and term in catalogue.properties
+    }
+    denied = {term for term, value in traits if not value}
+    denied |= {other for name in said for other in catalogue.properties[name].unless}
+    return frozenset(
+        name
+        for name in (usual | said) - denied
+        if said.isdisjoint(catalogue.properties[name].unless)
+    )
+
+
+def _safeguards(traits: Sequence[Need]) -> list[tuple[Fact, str]]:
+    return [
+        (fact_of(trait), f"it is {trait}")
+        for trait in traits
+        if trait.value and trait.term in _SAFEGUARDS
+    ]

@@ -43,7 +43,7 @@ class Qualifiers(NamedTuple):
     typed: list[str]
     exposures: list[tuple[str, Span]]
     required: list[tuple[Fact, str]]
-    """What must hold of a candidate, each with the words for what is to be left out."""
+    """What must hold of a candidate, each in words: "it has no nut"."""
     accounted: set[int]
     """The positions of the words that are understood."""
     of_diet: set[int]
@@ -63,7 +63,7 @@ def qualifiers_in(purpose: str | None, pack: Pack) -> Qualifiers:
     words = [next(iter(uninflected_words(word, pack)), word) for word in typed]
     found = Qualifiers(words, typed, [], [], set(), set())
     for fact, text, span in _exclusions(words, pack):
-        found.required.append((fact, text))
+        found.required.append((fact, f"it has no {text}"))
         found.of_diet.update(range(*span))
     things, triggers = pack.catalogue.things, _triggers(pack)
     in_names: set[int] = set()

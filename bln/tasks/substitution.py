@@ -73,9 +73,7 @@ def substitutes(
     )
     judge, pack = situation.with_catalogue, situation.knowledge.pack
     claims, in_words = read_requirements(judge, require)
-    job = job_of(
-        judge.knowledge, food_meant(thing_named(judge, missing).thing, pack), purpose, in_words
-    )
+    job = job_of(judge.knowledge, food_meant(thing_named(judge, missing), pack), purpose, in_words)
     candidates = [as_known_food(candidate_named(judge, name), pack) for name in names]
     assessments = assess(judge, job, purpose, candidates)
     if judge is not situation:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...common.arguments import checked
-from ...knowledge import catalogued_thing, entry_of
+from ...knowledge import Described, catalogued_thing, entry_of
 from ..model.cpfs import uses_listed
 from ..model.facts import LIKELY
 from ..query.candidates import Candidate, candidate_named
@@ -108,5 +108,5 @@ def _assessed(
     situation.knowledge.check_at_hand(checked(purpose, str, "a purpose as text"))
     situation = situation.with_catalogue
     candidate = as_known_food(candidate_named(situation, name), situation.knowledge.pack)
-    job = job_of(situation.knowledge, candidate.kind, purpose, is_missing=False)
+    job = job_of(situation.knowledge, Described(candidate.kind), purpose, is_missing=False)
     return situation, job, candidate, assess(situation, job, purpose, [candidate])[0]
