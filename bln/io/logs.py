@@ -32,6 +32,8 @@ _TRACK_COLUMNS = ("track", "track id", "tracking id")
 _TIME_COLUMNS = ("time", "timestamp", "time stamp")
 _STAMP_COLUMNS = (*_TRACK_COLUMNS, *_TIME_COLUMNS)
 _COUNT_COLUMNS = ("count", "times", "quantity")
+# A smaller number is a frame, a spreadsheet's day, or seconds since the robot started.
+_EARLIEST = 1e9
 _TRACKED = re.compile(r"(.*\))\s*@\s*([^()\s]+)")
 
 
@@ -96,9 +98,9 @@ def _with_readable_times(rows: list[Row], path: PathLike) -> list[Row]:
     return rows
 
 
-def _is_time(cell: str) -> bool:
+def _is_time(cell: object) -> bool:
     with suppress(InputError):
-        return seconds_of(cell) >= 0
+        return seconds_of(cell) >= _EARLIEST
     return False
 
 
@@ -119,6 +121,8 @@ def _entry(entry: Any, where: str) -> Observation:
     for name in _COUNT_COLUMNS:
         if fields.get(name) not in (None, "", 1, "1"):
             raise FileError(f'{where} has "{name}", but each entry counts once: repeat the entry')
+    # Programs put many things under "timestamp", so that is read only if it is a time.
+    fields = {k: v for k, v in fields.items() if k not in _TIME_COLUMNS[1:] or _is_time(v)}
     track, time = (
         next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
         for names in (_TRACK_COLUMNS, _TIME_COLUMNS)

@@ -1,12 +1,15 @@
 """Tracks, times, and taking things back."""
 
+import json
 import random
 from datetime import datetime, timezone
 
 import pytest
+from click.testing import CliRunner
 
 from situated.bln import Observation, SituatedError, build, load
 from situated.bln.updates import recorder
+from situated.cli.main import main
 
 T = 1_700_000_000
 MUG = "IsA(x,Mug), AtLocation(x,shelf_1)"
@@ -213,3 +216,18 @@ def test_a_renamed_place_is_as_if_it_had_always_had_that_name(home, tmp_path, ne
     assert count(renamed.observe(at(f'"{new_name}"'), 1, T + 1)) == 1
     with pytest.raises(SituatedError, match="already names"):
         renamed.with_place_renamed(new_name, "desk_1")
+
+
+def test_the_commands_say_what_they_counted_and_took_back(home, tmp_path):
+    def run(*arguments):
+        result = CliRunner().invoke(main, [*arguments, "-n", str(path), "--json"])
+        return json.loads(result.stdout)
+
+    home.save(path := tmp_path / "home.bln")
+    (tmp_path / "log").write_text(f"{at('desk_1')} @ 7\n" * 2)
+    assert run("observe", MUG, "--log", str(tmp_path / "log"), "--time", str(T))["new"] == 2
+    assert state(load(path)) == state(told(home, (MUG, None, T), (at("desk_1"), 7, T)))
+    assert run("rename", "desk_1", "desk_2")["places"] == ["shelf_1", "desk_2"]
+    run("name", "place", "desk_2", "desk", "--position", "1,2.5")
+    assert load(path).situation.experience.places["desk_2"].position == (1, 2.5)
+    assert run("forget", "--track", "7")["forgotten"] == 1

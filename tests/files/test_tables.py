@@ -82,7 +82,7 @@ def test_a_fragment_may_have_a_decimal_comma():
         (read_observations, f"{SIGHTINGS},count\nmug,AtLocation,sofa,5", "each row counts once"),
         (read_observations, f'{{"facts": "{FACTS}", "count": 5}}', "each entry counts once"),
         (read_observations, f'{{"facts": "{FACTS}", "time": "noon"}}', "line 1: 'noon' is no time"),
-        (read_observations, f"facts;time\n{FACTS};5\n{FACTS};noon", "line 3: 'noon' is no time"),
+        (read_observations, f"facts;time\n{FACTS};2e9\n{FACTS};noon", "line 3: 'noon' is no time"),
         (read_observations, f"facts;value\n{FACTS};0", "write ! before each false fact"),
         (read_observations, f"{SIGHTINGS}\nmug,Near,sofa", "line 2: unknown relation 'Near'"),
         (read_observations, "object,concept\nmug,sofa", "columns object, relation, concept"),
@@ -107,9 +107,11 @@ def test_a_file_that_could_mislead_is_refused(tmp_path, reader, text, message):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (f"{SIGHTINGS},Timestamp\nmug,AtLocation,sofa,1970-01-01T00:01:40Z", 100),
+        (f"{SIGHTINGS},Timestamp\nmug,AtLocation,sofa,2001-09-09T01:46:40Z", 1e9),
         (f'{{"facts": "{FACTS}", "time": 100}}', 100),
-        (f"facts;time\n{FACTS};100,5", 100.5),
+        (f"facts;time\n{FACTS};1000000000,5", 1e9 + 0.5),
+        (f"facts;time\n{FACTS};46391,4", None),
+        (f'{{"facts": "{FACTS}", "timestamp": 1799055000000}}', None),
         (f"facts;time\n{FACTS};09:30", None),
     ],
 )
