@@ -256,7 +256,7 @@ def _pragma(database: sqlite3.Connection, name: str) -> int:
 
 def _connection(path: Path, mode: str) -> closing[sqlite3.Connection]:
     uri = f"{Path(os.path.realpath(path)).as_uri()}?mode={mode}"
-    return closing(sqlite3.connect(uri, _SECONDS_TO_WAIT, isolation_level=None, uri=True))
+    return closing(sqlite3.connect(uri, timeout=_SECONDS_TO_WAIT, isolation_level=None, uri=True))
 
 
 @contextmanager

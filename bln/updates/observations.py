@@ -25,7 +25,7 @@ class Observation(NamedTuple):
     """
 
     facts: str
-    track: str | int | None = None
+    track: str | float | None = None
     source: str | None = None
     time: Time | None = None
 
