@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from examples import FOLDS, OWN, Fact, fold_of
 from fit_weights import fit_facts, fit_scorers, subset, training_data
 
+from examples import FOLDS, OWN, Fact, fold_of
 from situated.cli.output import print_rows
 from situated.knowledge import PROFILES, Pack, Scores, Thing
 from situated.knowledge.scoring.source import CatalogueSource

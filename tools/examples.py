@@ -28,11 +28,11 @@ from situated.knowledge import (
     read_thing,
     trait_named,
 )
+from situated.knowledge.scoring.cautions import caution_for
 from situated.knowledge.scoring.descriptions import Description, Descriptions
 from situated.knowledge.scoring.features import concept_vectors, features_of
 from situated.knowledge.scoring.listings import table_of
 from situated.knowledge.scoring.phrases import phrase_of
-from situated.knowledge.scoring.source import caution_for
 from situated.knowledge.weights.fitter import Examples, Vectors
 from situated.scenarios.labels import BUILT_IN, Cell, GoldFacts, Scenario, read_labels
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from examples import LABELS, OWN, PUBLIC, ROWS, Fact, examples_of, fold_of, training_facts
 
+from examples import LABELS, OWN, PUBLIC, ROWS, Fact, examples_of, fold_of, training_facts
 from situated.knowledge import HAS_PROPERTY, Pack, logit
 from situated.knowledge.actions.methods import METHODS
 from situated.knowledge.actions.model import FILE, AffordanceModel, write_models

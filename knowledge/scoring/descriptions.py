@@ -123,6 +123,12 @@ class Descriptions:
             vectors[row] = vector_of(self.things[row], self.pack)
         return vectors
 
+    @cached_property
+    def sense_vectors(self) -> np.ndarray:
+        """Those of their WordNet senses, or of the nearest senses above them."""
+        senses, rows = np.unique([thing.synset for thing in self.things], return_inverse=True)
+        return self.pack.vectors.of_senses(senses.tolist())[rows]
+
     def likeness(self, vectors: np.ndarray) -> list[np.ndarray]:
         """For each column, how like each vector is to its closest term [thing, vector]."""
         terms, rows, probabilities = self._terms

@@ -63,8 +63,7 @@ def _nearest_rows(things: Descriptions) -> tuple[np.ndarray, np.ndarray]:
     distances = np.zeros(len(rows), dtype=np.float32)
     for start in range(0, len(lacking := np.flatnonzero(rows < 0)), _AT_ONCE):
         some = lacking[start : start + _AT_ONCE]
-        senses = [things.things[at].synset for at in some.tolist()]
-        above = np.array([_sense_vector(sense, things.pack) for sense in senses])
+        above = things.sense_vectors[some]
         vectors = unit((things.name_vectors[some] + _SENSE_SHARE * above)[:, :LEADING])
         cosines = product(expectations.thing_vectors, vectors.T)
         rows[some], distances[some] = cosines.argmax(axis=0), _NEVER_THE_SAME - cosines.max(axis=0)
@@ -75,11 +74,6 @@ def _own_sense(described: Description) -> Synset:
     thing = described.thing
     is_own = described.entry.has_own_sense if thing.is_catalogued else not thing.modifiers
     return thing.synset if is_own else -1
-
-
-@lru_cache(maxsize=4096)
-def _sense_vector(synset: Synset, pack: Pack) -> np.ndarray:
-    return pack.vectors.of_senses([synset])[0]
 
 
 @lru_cache(maxsize=1024)

@@ -28,11 +28,12 @@ def features_of(things: Descriptions, relation: str, phrases: Sequence[Phrase]) 
 
 
 def _likeness_features(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
-    """How like each concept is to a thing's name, and to the terms of each column of its row."""
+    """How like each concept is to a thing's name, its definition, and each column of its row."""
     vectors = np.array([phrase.vectors for phrase in phrases]).swapaxes(0, 1)
     features = {}
     for part, own in zip(PARTS, vectors, strict=True):
         features[f"name.{part}"] = product(things.name_vectors, own.T)
+        features[f"definition.{part}"] = product(things.sense_vectors, own.T)
         # The single words of "worn on feet" tell much. Those of a place or a use add nothing.
         if part == PARTS[0] or relation == HAS_PROPERTY:
             for family, likeness in zip(COLUMNS.values(), things.likeness(own), strict=True):

@@ -1,21 +1,21 @@
 """The default fragment source: the catalogue's word where it has one, and else a guess."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from ..catalogue.rows import Shares
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from ..weights.scorer import AFFINITY, Scorer, logistic, product
 from .candidates import candidates_for
+from .cautions import caution_for
 from .corrections import CORRECTIONS, corrected
 from .descriptions import Description, Descriptions
 from .features import concept_vectors, features_of
 from .listings import listing_facts, looked_up
-from .neighbours import FIT_TO_SWALLOW, is_food, neighbours_of
+from .neighbours import is_food, neighbours_of
 from .patterns import pattern_path
 from .phrases import phrase_of
 from .scores import MOST_FACTS, Basis, Scores, Support
@@ -23,12 +23,10 @@ from .stated import has_own_facts, own_facts, stated_facts
 
 SCORER_NAMES = {IS_A: "kinds", AT_LOCATION: "places", HAS_PROPERTY: "properties", USED_FOR: "uses"}
 
-UNLISTED = 0.002
-# Rows list every property of these sorts, or their materials do.
-_CLOSED_SORTS = frozenset({"state", "physical", "form", "hazard", "allergen", "content"})
-_RISKY_SORTS = frozenset({"hazard", "allergen", "content"})
 # A place or a use that follows less surely than this from a row is only a feature of the guess.
 _FIRM = 0.45
+# A guess at furniture that a row implies keeps at least this share of the row's figure.
+_LEAST_OF_IMPLIED = 0.6
 # No guess says that a thing is fit to swallow, or fit for a job that a life depends on.
 _MOST_IF_UNSAFE = 0.1
 # Between these, a guess with no fact behind it is about the base rate: it says "unknown".
@@ -39,15 +37,6 @@ _FEATURES_SHOWN, _NOTABLE_SHARE = 3, 0.5
 
 # Plain numbers, since numpy is slow to read an enum.
 _NOTHING, _SIMILARITY, _INHERITED, _STATED, _ = map(int, Basis)
-
-
-class Caution(NamedTuple):
-    """What to bear in mind of one concept, whatever the thing."""
-
-    is_closed: bool = False
-    is_risk: bool = False
-    is_swallowed: bool = False
-    is_critical: bool = False
 
 
 class CatalogueSource:
@@ -68,8 +57,12 @@ class CatalogueSource:
         if not is_settled.all():
             columns = np.flatnonzero(~is_settled.all(axis=0)).tolist()
             guesses, grounds = self._guesses(described, relation, [concepts[c] for c in columns])
-            is_open = ~is_settled[:, columns]
-            strengths[:, columns] = np.where(is_open, guesses, strengths[:, columns])
+            is_open, listed = ~is_settled[:, columns], strengths[:, columns]
+            if relation == AT_LOCATION:
+                is_implied = (listed >= _FIRM) & described.is_catalogued[:, None]
+                guesses = np.maximum(guesses, _LEAST_OF_IMPLIED * listed * is_implied)
+                grounds[is_implied] = _INHERITED
+            strengths[:, columns] = np.where(is_open, guesses, listed)
             bases[:, columns] = np.where(is_open, grounds, _STATED)
         overruled = {}
         if has_own_facts(pack):
@@ -117,8 +110,9 @@ class CatalogueSource:
         if not things.is_catalogued.all():
             # A fact that the other features overrule is noise, and the answer does not rest on it.
             is_plausible &= ~things.is_catalogued[:, None]
-            bases[is_plausible & (features["inherited.weight"] > 0)] = _INHERITED
-            bases[is_plausible & (features["stated.weight"] > 0)] = _STATED
+            is_said = is_plausible & (features["stated.weight"] > 0)
+            bases[is_said | (is_plausible & (features["inherited.weight"] > 0))] = _INHERITED
+            bases[is_said & [[not thing.modifiers] for thing in things.things]] = _STATED
         return strengths, bases
 
     def _overrule(
@@ -144,7 +138,7 @@ class CatalogueSource:
                 bound = (
                     max(strengths[cell], 1 - doubt) if weight > 0 else min(strengths[cell], doubt)
                 )
-                if doubt < 0.5 and bound != strengths[cell]:
+                if doubt < 0.5:
                     strengths[cell], bases[cell] = bound, _STATED
                     overruled[cell] = str(facts[concept])
         return overruled
@@ -172,33 +166,30 @@ def settled_by_rows(
     things: Descriptions, relation: str, concepts: Sequence[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """What the things' rows give, and the cells for which that is the answer."""
+    cautions = [caution_for(relation, concept, things.pack) for concept in concepts]
     strengths = looked_up(things.listed(relation), concepts)
     if relation == HAS_PROPERTY:
-        is_closed = [caution_for(relation, concept, things.pack).is_closed for concept in concepts]
         is_settled = np.ones(strengths.shape, dtype=bool)
-        if not all(is_closed):  # Of any other property, a material gives only a hint.
-            is_settled = (
-                looked_up([one.entry.properties for one in things.each], concepts) > 0
-            ) | is_closed
+        # Of any other property, a material gives only a hint.
+        only_if_named = [not caution.is_closed for caution in cautions]
     else:
         is_settled = strengths >= _FIRM
-    return np.maximum(strengths, UNLISTED), is_settled & things.is_catalogued[:, None]
+        # What is on a pantry shelf or a bathroom counter is not on "the shelf" or "the counter".
+        only_if_named = [caution.is_furniture for caution in cautions]
+    if any(only_if_named):
+        is_named = looked_up(things.remembered(_named, relation), concepts) > 0
+        is_settled &= is_named | np.logical_not(only_if_named)
+    is_settled &= things.is_catalogued[:, None]
+    return np.maximum(strengths, [caution.unlisted for caution in cautions]), is_settled
 
 
-@lru_cache(maxsize=8192)
-def caution_for(relation: str, concept: str, pack: Pack) -> Caution:
-    catalogue = pack.catalogue
-    if relation == HAS_PROPERTY and concept in catalogue.properties:
-        sort = catalogue.properties[concept].sort
-        is_risk = sort in _RISKY_SORTS or concept in ("dangerous", "combustible")
-        return Caution(sort in _CLOSED_SORTS, is_risk, concept in FIT_TO_SWALLOW)
-    if relation == USED_FOR and concept in catalogue.uses:
-        involved = catalogue.uses[concept].involves
-        exposures = {implied for name in involved for implied in catalogue.exposures_implied(name)}
-        return Caution(is_swallowed="swallowed" in exposures, is_critical="critical" in exposures)
-    if relation == IS_A and concept in catalogue.things:
-        return Caution(is_swallowed="food" in catalogue.kinds_above(concept))
-    return Caution()
+def _named(things: Descriptions, relation: str) -> list[Shares]:
+    """The properties, or else the places, that each row names itself."""
+    entries = [one.entry for one in things.each]
+    if relation == HAS_PROPERTY:
+        return [entry.properties for entry in entries]
+    columns = ((entry.kept, entry.left, *entry.places_if.values()) for entry in entries)
+    return [{place: 1.0 for column in own for place in column} for own in columns]
 
 
 def _are_foods(things: Descriptions) -> np.ndarray:

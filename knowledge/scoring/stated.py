@@ -21,7 +21,7 @@ from .phrases import Phrase
 from .statements import Statement, statements_about
 from .vulgarity import is_vulgar
 
-INHERITED_FEATURES = ("inherited.weight", "inherited.likeness", "definition.likeness")
+INHERITED_FEATURES = ("inherited.weight", "inherited.likeness")
 
 _READ_AS = {
     IS_A: ("IsA",),
@@ -82,7 +82,7 @@ def own_facts(thing: Thing, relation: str, pack: Pack) -> dict[str, Fact]:
 def inherited_features(
     things: Sequence[Thing], relation: str, phrases: Sequence[Phrase], pack: Pack
 ) -> Features:
-    """From the facts that fit each thing's sense and its kinds', and from its definition."""
+    """From the facts that fit each thing's sense and its kinds'."""
     targets = np.array([phrase.vectors[0] for phrase in phrases]).T
     grids = np.zeros((len(INHERITED_FEATURES), len(things), len(phrases)), dtype=np.float32)
     for row, thing in enumerate(things):
@@ -93,9 +93,8 @@ def inherited_features(
         own = np.array([weights.get(phrase.name, 0.0) for phrase in phrases])
         grids[0, row] = np.sign(own) * np.log1p(np.abs(own))
         firmest = sorted((c for c in weights if weights[c] > 0), key=lambda c: (-weights[c], c))
-        gloss = pack.wordnet.gloss_words(thing.synset) + pack.wordnet.synonyms(thing.synset)
-        for at, words in ((1, firmest[:_MATCHED_SOFTLY]), (2, gloss)):
-            grids[at, row] = product(pack.vectors.of(words), targets).max(axis=0, initial=0) ** 2
+        cosines = product(pack.vectors.of(firmest[:_MATCHED_SOFTLY]), targets)
+        grids[1, row] = cosines.max(axis=0, initial=0) ** 2
     return dict(zip(INHERITED_FEATURES, grids, strict=True))
 
 
