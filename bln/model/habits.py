@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...knowledge import HAS_PROPERTY, Described, Need, Pack, Thing, squeezed
+from ...knowledge import HAS_PROPERTY, Described, Need, Pack, Thing, squeezed, uninflected_words
 from ...knowledge.pack.spelling import words_of
 from .experience import OwnObject, Preference
 from .facts import Attribute
@@ -51,7 +51,7 @@ class Habits:
         self.trait_sets = sorted({*traits, ()}, key=lambda own: (-len(own), str(own)))
         self._exact: dict[object, int] = {}
         for at, example in enumerate(examples):
-            self._exact[spelling_of(example.name)] = at
+            self._exact[self._wording(example.name, example.described)] = at
             # An example with a number in its name is about one object.
             if example.described and not any(map(str.isdigit, example.name)):
                 self._exact[example.described] = at
@@ -63,7 +63,8 @@ class Habits:
 
     def advice(self, name: str, words: tuple[str, ...], described: Described | None) -> Advice:
         """For the thing that has this name or id, and is called by these words."""
-        if (exact := self._exact.get(spelling_of(name), self._exact.get(described))) is not None:
+        exact = self._exact.get(self._wording(name, described), self._exact.get(described))
+        if exact is not None:
             count = len(self.places)
             return Advice(_IF_EXACT * self.is_at[:, exact], [exact] * count, [None] * count, True)
         return self._inferred(features_of(words, described, self._pack))
@@ -79,6 +80,11 @@ class Habits:
         words = words_called(" ".join([*ignored, *map(str, traits), thing.name]))
         return self.advice(own.id, words, Described(thing, traits, ignored))
 
+    def _wording(self, name: str, described: Described | None) -> tuple[str, Thing | None]:
+        """A name is the same in the plural, but its synonym may have been given another place."""
+        words = uninflected_words(" ".join(words_of(name)), self._pack)
+        return "".join(words), described and described.thing
+
     def _inferred(self, thing: Features) -> Advice:
         is_in_same_state = np.array([own.states == thing.states for own in self.features])
         likeness = self._terms.products(thing.terms) + _IN_ANOTHER_STATE * ~is_in_same_state
@@ -88,7 +94,9 @@ class Habits:
         odds = np.exp(_PER_ASPECT * (by_place.max(axis=1) + strengths) - _OF_NO_EXAMPLE)
         return Advice(_IF_EXACT * odds / (1 + odds.sum()), by_place.argmax(axis=1).tolist(), rules)
 
-    def _best_rules(self, thing: Features, is_at: np.ndarray) -> tuple[list[str | None], np.ndarray]:
+    def _best_rules(
+        self, thing: Features, is_at: np.ndarray
+    ) -> tuple[list[str | None], np.ndarray]:
         """A rule is the stronger the rarer its label, and the more examples it has here alone."""
         labels = [label for label in thing.labels if label in self._labels.number]
         counts = np.einsum("pe,le->pl", is_at, self._labels.of(labels))

@@ -176,7 +176,7 @@ def layout_of(situation: Situation, kind: Thing, asked: Sequence[Site] | None) -
     """The user's own places, and those `asked` for or else, with no map, the environment's."""
     experience, setting = situation.experience, situation.setting
     model, catalogue = situation.model, catalogue_of(situation)
-    key = ("layout", asked and tuple(asked), None if catalogue else kind)
+    key = ("layout", None if asked is None else tuple(asked), None if catalogue else kind)
     if (known := model.memo.get(key)) is not None:
         return known
     environment = environment_of(situation)

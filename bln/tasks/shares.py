@@ -179,17 +179,23 @@ class _Search:
         )
         self._weights = weights
         for place, was, now in zip(places, before, after, strict=True):
-            if (now and abs(now - was) < 0.01) or (now and place.relation != self._relation):
+            if (0 < now < 1 and abs(now - was) < 0.01) or (
+                now and place.relation != self._relation
+            ):
                 continue
             is_inside = self._layout.inside(place.concept, self._room_at)
             held, ruled = weights @ is_inside, now**_SHARPNESS
-            if now > was:
+            if now and now >= was:
                 weights = weights + max(ruled - held, 0) * self._spread(place.concept)
             else:
                 weights = np.where(is_inside, weights * min(ruled / (held or 1), 1), weights)
                 self._allowed[is_inside] *= now and now / was
-            if now == 1 and (self._certain & is_inside).any():
-                self._certain &= is_inside
+            if now == 1:
+                is_room = is_inside[self._layout.rooms].any()
+                certain = self._certain & (
+                    is_inside if is_room else self._spread(place.concept) > 0
+                )
+                self._certain = certain if certain.any() else self._certain
             if abs(now - was) >= LIKELY:
                 self._bases[is_inside] = Basis.STATED
         return weights * (self._allowed > 0)
@@ -237,10 +243,12 @@ class _Search:
             own += part * self._spread(place)
         bases[own > 0] = Basis.OBSERVED
         chances = own * self._allowed + (1 - sum(parts.values())) * self._of_kind
-        kept = np.ones(len(bases))
+        chances /= 1 - own @ (1 - self._allowed)
         for place, time in seen.missed.items():
-            kept[self._layout.inside(place, self._room_at)] *= 1 - chance_unmoved(time)
-        return chances * kept / (1 - own @ (1 - self._allowed) - chances @ (1 - kept))
+            is_inside = self._layout.inside(place, self._room_at)
+            if_absent = np.where(is_inside, 0, chances) / max(1 - chances @ is_inside, 1e-12)
+            chances = chances + chance_unmoved(time) * (if_absent - chances)
+        return chances
 
     def _spread(self, place: str) -> np.ndarray:
         """Where a thing is if it is at a place: there, or in a room at what the map has in it."""

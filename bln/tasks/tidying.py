@@ -26,6 +26,7 @@ _USUAL_REASONS = {
     str(Basis.INHERITED): "things of its kind usually belong there",
     str(Basis.SIMILARITY): "similar things usually belong there",
 }
+_FORBIDDEN = ("a rule forbids it",)
 _WORTH_A_REASON = 0.05
 
 
@@ -70,9 +71,6 @@ def put_away(situation: Situation, name: str, among: Sequence[str] | None) -> li
         for place, chance in sorted(chances.items(), key=lambda pair: -pair[1])
         if among is not None or chance >= _LEAST_SHARE
     ]
-
-
-_FORBIDDEN = ("a rule forbids it",)
 
 
 def _described(situation: Situation, name: str) -> Described | None:
