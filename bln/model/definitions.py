@@ -6,16 +6,18 @@ attributes make of it, and last the user's own fragments.
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, Thing, places_implied
 from ...knowledge.catalogue import Bound, Need
+from ...knowledge.catalogue.rows import Cause
 from ..template import CyclicGroundingError
 from . import variables as sorts
+from .context import Context
 from .experience import OwnObject, OwnPlace
 from .facts import BELONGS_AT, LIKELY, PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
 from .habits import ByHabit, Habits
 from .logic import (
+    Dependent,
     Formula,
     Variable,
     all_of,
@@ -26,10 +28,8 @@ from .logic import (
     signed,
     variables_of,
 )
+from .nesting import Nesting, main_holder, place_variable
 from .whereabouts import habits_of
-
-if TYPE_CHECKING:
-    from .model import Model
 
 # In these states nothing does its job, unless it is usually in them.
 _UNFIT = ("broken", "spoilt", "imitation")
@@ -42,17 +42,17 @@ class Definitions:
     """
 
     def __init__(
-        self, model: "Model", own: OwnObject | None, moving_states: frozenset[str]
+        self, context: Context, own: OwnObject | None, moving_states: frozenset[str]
     ) -> None:
-        self._model = model
-        self._experience = model.experience
-        self._catalogue = model.knowledge.pack.catalogue
-        self._uses_catalogue = model.knowledge.profile.uses_catalogue
+        self._context = context
+        self._experience = context.experience
+        self._catalogue = context.knowledge.pack.catalogue
+        self._uses_catalogue = context.knowledge.profile.uses_catalogue
         self._moving_states = moving_states
         self.own = own
 
     def formula(self, subject: Subject) -> Formula:
-        memo, key = self._model.memo, (self, subject)
+        memo, key = self._context.memo, (self, subject)
         if (known := memo.get(key)) is not None:
             return known
         try:
@@ -101,7 +101,7 @@ class Definitions:
 
     def as_told(self, use: Attribute, does_job: Formula, is_same_job: bool) -> Formula:
         """A job, under what the user has said of the same use or of a broader one."""
-        is_constrained = use in self._model.rulebook.constrained
+        is_constrained = use in self._context.rulebook.constrained
         is_seen = self.own is not None and any(fact.subject == use for fact in self.own.facts)
         if is_same_job:
             does_job = self._overridden(use, self._learnt(use, does_job))
@@ -124,7 +124,7 @@ class Definitions:
             return Variable(sorts.OVER, subject)
         if isinstance(subject, Thing):
             is_under: Formula = Variable(sorts.KIND, subject)
-            if not self._model.kinds.is_open(subject):
+            if not self._context.kinds.is_open(subject):
                 return is_under
             return any_of([is_under, self.formula(Attribute(IS_A, subject.name))])
         if subject.relation in PLACE_RELATIONS:
@@ -134,7 +134,8 @@ class Definitions:
             formula = self._property(subject)
         elif subject.relation == USED_FOR:
             does = any_of([Variable(sorts.CELL, subject), self._improvised(subject.concept)])
-            is_unfit = any_of(self.unfit_for(subject.concept).values())
+            unfit = self.unfit_for(subject.concept).values()
+            is_unfit = any_of([*unfit, self._is_impaired(subject.concept)])
             formula = all_of([self._learnt(subject, does), negation(is_unfit)])
         else:
             formula = self._learnt(subject, Variable(sorts.CELL, subject))
@@ -142,14 +143,33 @@ class Definitions:
 
     def _property(self, attribute: Attribute) -> Formula:
         name, cell = attribute.concept, Variable(sorts.CELL, attribute)
-        if self._model.is_material(name):
+        if self._context.is_material(name):
             return Variable(sorts.MATERIAL, name)
         if name not in self._catalogue.properties:
             return self._learnt(attribute, cell)
         row = self._catalogue.properties[name]
         holds = self._learnt(attribute, self.meets([row.means]) if row.means else cell)
-        holds = any_of([holds, *map(self.has, row.whenever)])
-        return all_of([holds, *(negation(self.has(other)) for other in row.unless)])
+        holds = any_of([holds, *(self._caused(name, cause) for cause in row.whenever)])
+        return all_of([holds, *(negation(self._caused(name, cause)) for cause in row.unless)])
+
+    def _caused(self, name: str, cause: Cause) -> Formula:
+        return all_of([*map(self.has, cause.properties), chance((name, cause), cause.chance)])
+
+    def _is_impaired(self, use: str) -> Formula:
+        """Beside the states that rule a thing out, some others may spoil any job."""
+        is_declared = use in self._catalogue.uses
+        needs = self._catalogue.uses[use].needs if is_declared else ()
+        wanted = {need.term for options in needs for need in options if need.value}
+        return any_of(
+            all_of([Variable(sorts.IMPAIRS, (state, is_declared)), self.has(state)])
+            for state in self._impairing_states
+            if state not in wanted
+        )
+
+    @cached_property
+    def _impairing_states(self) -> list[str]:
+        rows = self._catalogue.properties.values() if self._uses_catalogue else ()
+        return [row.name for row in rows if row.impairs]
 
     def _unusually(self, need: Need) -> Formula:
         if not need.value or need.term not in self._catalogue.properties:
@@ -158,17 +178,17 @@ class Definitions:
 
     def _place(self, attribute: Attribute) -> Formula:
         """What is at a named place is at whatever holds that, and at a place of its kind."""
-        inner = self._model.places_inside(attribute, self.own)
+        inner = self._context.places_inside(attribute, self.own)
         within = [self.formula(Attribute(attribute.relation, place)) for place in inner]
         usual = any_of([self.directly_at(attribute), *within])
-        if attribute.relation != BELONGS_AT or (habits := self._model.habits) is None:
+        if attribute.relation != BELONGS_AT or (habits := self._context.habits) is None:
             return usual
         return self._overridden(attribute, self._preferred(habits, attribute.concept, usual))
 
     def _preferred(self, habits: Habits, place: str, usual: Formula) -> Formula:
         """A thing belongs where the household puts such things, if its examples bear on it."""
         shares = tuple(
-            float(place in self._model.around(told)) or self._implied(told, place)
+            float(place in self._context.around(told)) or self._implied(told, place)
             for told in (example.place or "" for example in habits.places)
         )
         if self.own is not None:
@@ -184,7 +204,7 @@ class Definitions:
         return first_of(cases, usual)
 
     def directly_at(self, attribute: Attribute) -> Formula:
-        memo, key = self._model.memo, (self, attribute, "directly")
+        memo, key = self._context.memo, (self, attribute, "directly")
         if (known := memo.get(key)) is not None:
             return known
         if (place := self._experience.place_of_concept.get(attribute.concept)) is not None:
@@ -195,29 +215,41 @@ class Definitions:
             attribute, self._followed(attribute, self._learnt(attribute, usual))
         )
         if place is not None:
-            around = [Attribute(attribute.relation, c) for c in self._model.around(place.concept)]
+            around = [Attribute(attribute.relation, c) for c in self._context.around(place.concept)]
             formula = all_of([formula, *(self._overridden(outer, True) for outer in around)])
         return memo.keep(key, formula, formula_bytes(formula))
 
     def _at_own_place(self, relation: str, place: OwnPlace) -> Formula:
         """A thing is at `cabinet_1` if it is in a cabinet, in that room, and not in a twin."""
         around = [self.directly_at(Attribute(relation, c)) for c in (place.kind, place.within) if c]
-        share = 1 / self._model.twins[place.kind, place.within]
+        share = 1 / self._context.twins[place.kind, place.within]
         return all_of([*around, chance((relation, place.id), share)])
 
     def _at_kind_of_place(self, attribute: Attribute) -> Formula:
         if not self._uses_catalogue:
             held = [
                 all_of([self.directly_at(Attribute(AT_LOCATION, e.place)), chance(e, e.strength)])
-                for e in self._model.holders
+                for e in self._context.holders
                 if Attribute(AT_LOCATION, e.holder) == attribute
             ]
             back_off = all_of([Variable(sorts.OF_NO_KIND), any_of(held)])
             return any_of([Variable(sorts.CELL, attribute), back_off])
-        cases = [
-            (moves, Variable(sorts.CELL_IF, (attribute, state))) for state, moves in self._moves
-        ]
-        return first_of(cases, Variable(sorts.CELL, attribute))
+        cases = [(moves, self._nested(attribute, state)) for state, moves in self._moves]
+        return first_of(cases, self._nested(attribute, None))
+
+    def _nested(self, attribute: Attribute, state: str | None) -> Formula:
+        """What is in the fridge is most likely in the kitchen, though neither's marginal changes.
+
+        A place that the user constrains stands alone, or many constraints would be intractable.
+        """
+        cell = place_variable(attribute, state)
+        holder = main_holder(attribute.concept, self._catalogue)
+        if holder is None or attribute in self._context.rulebook.constrained:
+            return cell
+        outer = Attribute(attribute.relation, holder[0])
+        nesting = Nesting(cell, place_variable(outer, state), holder[1])
+        branches = Variable(sorts.INSIDE, nesting), Variable(sorts.OUTSIDE, nesting)
+        return Dependent(cell, (self._nested(outer, state), *branches))
 
     @cached_property
     def _moves(self) -> list[tuple[str, Formula]]:
@@ -247,7 +279,7 @@ class Definitions:
         return all_of(
             signed(
                 Variable(sorts.MATERIAL, term)
-                if isinstance(term, str) and self._model.is_material(term)
+                if isinstance(term, str) and self._context.is_material(term)
                 else Variable(sorts.CELL, fact_of(Need(term, value)).subject),
                 value,
             )
@@ -287,14 +319,16 @@ class Definitions:
         """The same object, but for its own sightings."""
         if self.own is None or self.own.whereabouts is None:
             return self
-        return Definitions(self._model, self.own._replace(whereabouts=None), self._moving_states)
+        return Definitions(self._context, self.own._replace(whereabouts=None), self._moving_states)
 
     def _overridden(self, attribute: Attribute, generated: Formula) -> Formula:
         return first_of(self._fragments(attribute), generated)
 
     def _fragments(self, attribute: Attribute) -> Iterator[tuple[Formula, Formula]]:
         """The user's fragments for an attribute, the latest first, since that one wins."""
-        for number, conditions, probability in self._model.rulebook.fragments(attribute, self.own):
+        for number, conditions, probability in self._context.rulebook.fragments(
+            attribute, self.own
+        ):
             yield self.filled_in(conditions), chance(number, probability)
 
 

@@ -16,7 +16,6 @@ from .experience import OwnObject, Preference
 from .facts import Attribute
 from .resemblance import Features, features_of
 
-
 # Log odds. Weights fitted for each aspect of likeness did no better than this one for all.
 _PER_ASPECT, _OF_NO_EXAMPLE = 2.0, 6.5
 _IF_EXACT = 0.99

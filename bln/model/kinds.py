@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ...knowledge import (
-    AT_LOCATION,
     IS_A,
     Thing,
     all_things,
@@ -18,10 +17,10 @@ from ...knowledge import (
     is_under,
     things_under,
 )
-from ...knowledge.catalogue import Catalogue
 from .cpfs import SPLIT_SHARE, CatalogueVariants
 from .facts import LIKELY, Attribute
 from .knowledge import Knowledge
+from .priors import borrowed_materials, prior_weight, root_of, share_in
 from .structure import Structure
 from .variants import NO_KIND, Variants
 
@@ -32,11 +31,7 @@ NONE_OF_THESE = 0.15
 # when "paper towel" is a seed too.
 _PER_SUBSUMED, _MOST_WEIGHT = 3, 13
 _ABOVE_A_SEED, _ABOVE_A_SEED_IN_PAPER = 0.5, 0.2
-# Together, the finer kinds of a thing weigh this much beside it, so that its own row leads.
-_FINER_KINDS = 0.03
-_PER_FINER_KIND = 2
-_OUT_OF_PLACE = 0.05
-_BYTES_PER_KIND = 400
+_BYTES_PER_VARIANTS, _BYTES_PER_KIND = 6000, 1200
 _FEW_KINDS = 200
 
 
@@ -75,6 +70,9 @@ class Kinds(Protocol):
     def under(self, variants: Variants, kind: Thing) -> np.ndarray:
         """Whether the taxonomy puts each of the variants' kinds under `kind`."""
 
+    def has_any(self, variants: Variants, kind: Thing) -> bool:
+        """Whether it puts any of them there."""
+
     def is_under(self, thing: Thing, kind: Thing) -> bool: ...
 
     def is_open(self, kind: Thing) -> bool:
@@ -99,19 +97,20 @@ class CatalogueKinds:
         closed = [kind for kind in given if not self.is_open(kind)]
         outside = [kind for kind in dict.fromkeys([*self._seeds, *named]) if not kind.is_catalogued]
         if closed:
-            kind = closed[0]
-            outside = [thing for thing in outside if self.is_under(thing, kind)]
-            found = [self.variants((*things_under(kind, self._pack), *outside))]
+            outside = [thing for thing in outside if self.is_under(thing, closed[0])]
+            found = [self._values((*things_under(closed[0], self._pack), *outside))]
         else:
-            found = [_whole(self._knowledge), *([self.variants(tuple(outside))] if outside else [])]
+            found = [_whole(self._knowledge), *([self._values(tuple(outside))] if outside else [])]
+        # A material that no row lists must still be possible.
+        bearers = dict.fromkeys([*given, *named] if given else [*named, *self._of_seeds])
         for material in materials:
-            if lacking := tuple(kind for kind in named if not self.comes_in(kind, material)):
+            if lacking := tuple(kind for kind in bearers if not self.comes_in(kind, material)):
                 found.append(self.variants(lacking, material))
         return [Block(variants, self._weights(variants, self._of_seeds)) for variants in found]
 
     def ordinary(self, kind: Thing) -> dict[Thing, float]:
         members = things_under(kind, self._pack) if self.is_open(kind) else ()
-        weights = {thing: _commonness(self._pack.catalogue, thing.entry) for thing in members}
+        weights = {thing: prior_weight(thing.entry, self._pack) for thing in members}
         total = sum(weights.values())
         return {t: weight / total for t, weight in weights.items() if weight} or {kind: 1.0}
 
@@ -123,24 +122,35 @@ class CatalogueKinds:
         concrete = [kind for kind in structure.parents if not self.is_open(kind)]
         finer = [thing for kind in concrete for thing in things_under(kind, self._pack)]
         kinds = tuple(kind for kind in dict.fromkeys([*concrete, *finer]) if kind not in held)
-        return [Block(v := self.variants(kinds), self._weights(v, self._of_seeds))] if kinds else []
+        return [Block(v := self._values(kinds), self._weights(v, self._of_seeds))] if kinds else []
 
     def variants(self, kinds: tuple[Thing, ...], material: str | None = None) -> Variants:
         memo, key = self._knowledge.memo, (kinds, material)
-        return memo.get(key) or memo.keep(
-            key, CatalogueVariants(self._knowledge, kinds, material), _BYTES_PER_KIND * len(kinds)
-        )
+        if (known := memo.get(key)) is not None:
+            return known
+        unlisted = [{material: SPLIT_SHARE}] * len(kinds) if material else ()
+        variants = CatalogueVariants(self._knowledge, kinds, unlisted, as_made=material is None)
+        return memo.keep(key, variants, _bytes_of(variants))
+
+    def _values(self, kinds: tuple[Thing, ...]) -> Variants:
+        memo, key = self._knowledge.memo, (kinds, _borrowing)
+        if (known := memo.get(key)) is not None:
+            return known
+        return memo.keep(key, variants := _borrowing(self._knowledge, kinds), _bytes_of(variants))
 
     def under(self, variants: Variants, kind: Thing) -> np.ndarray:
         if len(variants.kinds) <= _FEW_KINDS:
             return np.array([self.is_under(thing, kind) for thing in variants.kinds], dtype=bool)
-        members = {thing.entry for thing in things_under(kind, self._pack)}
-        return np.array(
-            [
-                thing.entry in members if thing.is_catalogued else self.is_under(thing, kind)
-                for thing in variants.kinds
-            ]
-        )
+        found, position_of = np.zeros(len(variants.kinds), dtype=bool), variants.position_of
+        members = [*things_under(kind, self._pack)]
+        members += [thing for thing in variants.uncatalogued if self.is_under(thing, kind)]
+        found[[position_of[thing] for thing in members if thing in position_of]] = True
+        return found
+
+    def has_any(self, variants: Variants, kind: Thing) -> bool:
+        if kind.is_catalogued and isinstance(variants, CatalogueVariants):
+            return kind.entry in variants.rows_above
+        return bool(self.under(variants, kind).any())
 
     def is_under(self, thing: Thing, kind: Thing) -> bool:
         return is_under(thing, kind, self._pack)
@@ -183,15 +193,13 @@ class CatalogueKinds:
         return weights
 
     def _usual_weights(self, variants: Variants) -> np.ndarray:
-        catalogue = self._pack.catalogue
-        weights = np.array(
-            [_commonness(catalogue, k.entry) if k.is_catalogued else 0 for k in variants.kinds]
-        )
+        """The environment weighs a family as a whole, so it never changes what a word means."""
+        pack, kinds = self._pack, variants.kinds
+        weights = np.array([prior_weight(k.entry, pack) if k.is_catalogued else 0 for k in kinds])
         if self._environment is not None:
-            weights = weights * (
-                _OUT_OF_PLACE + variants.scored(Attribute(AT_LOCATION, self._environment))[0]
-            )
-        return (weights + SPLIT_SHARE) * NONE_OF_THESE / len(catalogue.things)
+            roots = [root_of(kind.entry, pack) if kind.is_catalogued else "" for kind in kinds]
+            weights = weights * [share_in(self._environment, root, pack) for root in roots]
+        return (weights + SPLIT_SHARE) * NONE_OF_THESE / len(pack.catalogue.things)
 
 
 class PaperKinds:
@@ -239,11 +247,14 @@ class PaperKinds:
         return True
 
     def variants(self, kinds: tuple[Thing, ...], material: str | None = None) -> Variants:
-        memo, size = self._knowledge.memo, _BYTES_PER_KIND * len(kinds)
+        memo, size = self._knowledge.memo, _BYTES_PER_VARIANTS + _BYTES_PER_KIND * len(kinds)
         return memo.get(kinds) or memo.keep(kinds, Variants(self._knowledge, kinds), size)
 
     def under(self, variants: Variants, kind: Thing) -> np.ndarray:
         return np.array([self.is_under(thing, kind) for thing in variants.kinds], dtype=bool)
+
+    def has_any(self, variants: Variants, kind: Thing) -> bool:
+        return any(self.is_under(thing, kind) for thing in variants.kinds)
 
     def is_under(self, thing: Thing, kind: Thing) -> bool:
         above = self._structure.above
@@ -251,7 +262,7 @@ class PaperKinds:
             return kind in above[thing]
         if thing == NO_KIND:
             return False
-        if is_under(thing, kind, self._knowledge.pack):
+        if is_under(thing, kind, self._knowledge.pack, self._knowledge.profile):
             return True
         if kind not in above or kind in self._seeds:
             return False
@@ -277,17 +288,16 @@ def _seed_weight(subsumed: int) -> float:
 
 @lru_cache(maxsize=4)
 def _whole(knowledge: Knowledge) -> Variants:
-    return CatalogueVariants(knowledge, all_things(knowledge.pack))
+    return _borrowing(knowledge, all_things(knowledge.pack))
 
 
-@lru_cache(maxsize=50_000)
-def _commonness(catalogue: Catalogue, name: str) -> float:
-    """A thing that has many finer kinds is a common one. A category is no value of `Kind`."""
-    entry = catalogue.things[name]
-    if entry.is_category:
-        return 0.0
-    parent = next((k for k in entry.kinds if not catalogue.things[k].is_category), None)
-    if parent is None:
-        return 1 + _PER_FINER_KIND * (len(catalogue.kinds_below(name)) - 1)
-    finer = len(catalogue.kinds_below(parent)) - 1
-    return _FINER_KINDS * _commonness(catalogue, parent) * len(catalogue.kinds_below(name)) / finer
+def _borrowing(knowledge: Knowledge, kinds: Sequence[Thing]) -> Variants:
+    pack = knowledge.pack
+    unlisted = [
+        borrowed_materials(kind.entry, pack) if kind.is_catalogued else {} for kind in kinds
+    ]
+    return CatalogueVariants(knowledge, kinds, unlisted)
+
+
+def _bytes_of(variants: Variants) -> int:
+    return _BYTES_PER_VARIANTS + _BYTES_PER_KIND * len(variants.kinds)

@@ -18,12 +18,14 @@ class Not(NamedTuple):
 class Compound:
     """A formula with parts. It keeps its hash and its variables, which are needed very often."""
 
-    __slots__ = ("_hash", "parts", "plan", "variables")
+    __slots__ = ("_hash", "parts", "plan", "uncertain", "variables")
 
     def __init__(self, parts: tuple["Formula", ...]) -> None:
         self.parts = parts
         self.variables: frozenset[Variable] = frozenset().union(*map(variables_of, parts))
-        self.plan: Any = None  # The shortcut keeps its way to evaluate the formula here.
+        # The shortcut keeps its way to evaluate the formula here, and what is uncertain in it.
+        self.plan: Any = None
+        self.uncertain: Any = None
         self._hash = hash(parts)
 
     def __hash__(self) -> int:
@@ -47,6 +49,16 @@ class Cases(Compound):
     @property
     def cases(self) -> list[tuple["Formula", "Formula"]]:
         return list(zip(self.parts[:-1:2], self.parts[1::2], strict=True))
+
+
+class Dependent(Cases):
+    """A variable as a function of a parent. If nothing else concerns that, it is its `marginal`."""
+
+    __slots__ = ("marginal",)
+
+    def __init__(self, marginal: Variable, parts: tuple["Formula", Variable, Variable]) -> None:
+        super().__init__(parts)
+        self.marginal = marginal
 
 
 Formula = bool | Variable | Not | All | Cases
@@ -103,9 +115,16 @@ def restricted(formula: Formula, values: Mapping[Variable, Formula]) -> Formula:
         return values.get(formula, formula)
     if isinstance(formula, Not):
         return negation(restricted(formula.operand, values))
-    if isinstance(formula, bool) or values.keys().isdisjoint(formula.variables):
+    if isinstance(formula, bool) or _is_untouched(formula, values):
         return formula
     parts = [restricted(part, values) for part in formula.parts]
     if isinstance(formula, All):
         return all_of(parts)
     return first_of(zip(parts[:-1:2], parts[1::2], strict=True), parts[-1])
+
+
+def _is_untouched(formula: Compound, values: Mapping[Variable, Formula]) -> bool:
+    """Whichever is the smaller is gone through, since either can have thousands of variables."""
+    if len(values) < len(formula.variables):
+        return formula.variables.isdisjoint(values)
+    return values.keys().isdisjoint(formula.variables)

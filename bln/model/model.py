@@ -1,27 +1,21 @@
 """Everything that one network believes, and the objects that questions make of it."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from ...common.memo import Memo
-from ...knowledge import AT_LOCATION, HAS_PROPERTY
+from ...knowledge import Thing
 from . import variables as sorts
+from .context import Context
 from .definitions import Definitions, formula_bytes
-from .experience import Experience, OwnObject
-from .facts import BELONGS_AT, PLACE_RELATIONS, Attribute, Fact, attributes_in
-from .habits import Habits
-from .kinds import Block, Kinds
-from .knowledge import Knowledge
+from .experience import OwnObject
+from .facts import Fact
+from .kinds import Block
 from .logic import Formula, Variable, all_of, restricted
 from .population import Population
-from .rulebook import Rulebook
-from .structure import Holder
 
-_MEMO_BYTES = 16_000_000
+_COLUMNS_BYTES = 12_000_000
 
 
 class Premise(NamedTuple):
@@ -43,130 +37,48 @@ class Individual(NamedTuple):
         return self._replace(premises=(*self.premises, *further))
 
 
-class Model:
-    def __init__(
-        self,
-        knowledge: Knowledge,
-        kinds: Kinds,
-        holders: Sequence[Holder],
-        experience: Experience,
-        rulebook: Rulebook,
-    ) -> None:
-        self.knowledge = knowledge
-        self.kinds = kinds
-        self.holders = holders
-        self.experience = experience
-        self.rulebook = rulebook
-        self.memo = Memo(_MEMO_BYTES)
+class Constraints(NamedTuple):
+    """The user's constraints on one object, one by one and as their conjunction."""
 
+    premises: Sequence[Premise] = ()
+    formula: Formula = True
+
+
+class Model(Context):
     def individual(
         self, blocks: Sequence[Block], own: OwnObject | None = None, labels: Sequence[int] = ()
     ) -> Individual:
-        population = Population(self.kinds, self.experience, self._materials_seen, blocks, labels)
+        population = Population(self, self._columns, blocks, labels)
         key = (own and own.id, population.moving_states)
         definitions = self.memo.get(key) or self.memo.keep(key, Definitions(self, own, key[1]))
         return Individual(population, definitions)
 
-    def materials_in(self, facts: Iterable[Fact]) -> list[str]:
-        """The materials that need a row: those of some facts, of rules and of observations."""
-        named = [a.concept for a in attributes_in(facts) if a.relation == HAS_PROPERTY]
-        return list(dict.fromkeys([*filter(self.is_material, named), *self._materials_told]))
-
-    def is_material(self, name: str) -> bool:
-        catalogue = self.knowledge.pack.catalogue
-        is_declared = name in catalogue.materials and name not in catalogue.properties
-        return is_declared and self.knowledge.profile.uses_catalogue
-
-    def is_measured(self, name: str) -> bool:
-        """Whether a property is read off a row's materials, size or mass, and not off a cell."""
-        properties = self.knowledge.pack.catalogue.properties
-        is_magnitude = name in properties and properties[name].means is not None
-        return self.is_material(name) or (is_magnitude and self.knowledge.profile.uses_catalogue)
-
-    def constraints(self, individual: Individual) -> list[Premise]:
-        """The user's constraints on one object, less those about kinds that it cannot be."""
-        if not self.rulebook.rules:
-            return []
+    def constraints(self, individual: Individual) -> Constraints:
+        """Those about kinds that the object cannot be are left out."""
+        if not self.rulebook.constrained:
+            return Constraints()
         population, definitions, _ = individual
-        key = (definitions, *(block.variants for block in population.blocks))
-        if (known := self.memo.get(key)) is not None:
+        key = (population.key, "possible kinds")
+        if (possible := self._columns.get(key)) is None:
+            possible = frozenset(filter(population.may_be, self._constrained_kinds))
+            self._columns.keep(key, possible, 50 * len(possible))
+        if (known := self.memo.get((definitions, possible))) is not None:
             return known
-        atoms = [a for a in self.rulebook.constrained_kinds if not self.kinds.is_open(a.subject)]
-        is_under = population.chances(Variable(sorts.KIND, atom.subject) for atom in atoms)
-        absent = {a: False for a in atoms if not np.any(is_under[a._replace(sort=sorts.KIND)])}
+        absent = {Variable(sorts.ATOM, kind): False for kind in self._constrained_kinds - possible}
         premises = [
             Premise(definitions.filled_in(formula), f"the constraint {rule.text}")
             for rule, skeleton in self.rulebook.constraints(definitions.own)
             if (formula := restricted(skeleton, absent)) is not True
         ]
-        return self.memo.keep(key, premises, formula_bytes(all_of(p.formula for p in premises)))
-
-    def around(self, concept: str) -> list[str]:
-        """Every place that a thing is at if it is at this named one."""
-        found = self.experience.enclosing(concept)
-        catalogue = self.knowledge.pack.catalogue
-        words = [
-            c for c in found if self.knowledge.profile.uses_catalogue and c in catalogue.places
-        ]
-        return list(dict.fromkeys([*found, *(a for c in words for a in catalogue.places_above(c))]))
-
-    def places_ruled(self, relation: str) -> list[Attribute]:
-        """What rules say of where a thing is also bears on where it belongs."""
-        subjects = (s for s in self.rulebook.subjects if isinstance(s, Attribute))
-        return sorted(s for s in subjects if s.relation in (AT_LOCATION, relation))
-
-    def places_inside(self, attribute: Attribute, own: OwnObject | None) -> list[str]:
-        """The named places that can put a thing at a place when nothing else does."""
-        relation, concept = attribute
-        seen = (
-            own.whereabouts.sightings if own and own.whereabouts and relation == AT_LOCATION else ()
-        )
-        return [
-            inner
-            for inner in self._inside.get(concept, ())
-            if inner in seen
-            or concept not in self.experience.enclosing(inner)
-            or Attribute(relation, inner) in self.experience.tallies
-            or Attribute(relation, inner) in self.rulebook.subjects
-        ]
+        found = Constraints(premises, all_of(premise.formula for premise in premises))
+        return self.memo.keep((definitions, possible), found, formula_bytes(found.formula))
 
     @cached_property
-    def habits(self) -> Habits | None:
-        preferences = self.experience.preferences
-        return Habits.of(preferences, self.knowledge.pack) if preferences else None
+    def _columns(self) -> Memo:
+        """Apart from `memo`, so that the catalogue's long columns do not drive formulas out."""
+        return Memo(_COLUMNS_BYTES)
 
     @cached_property
-    def told_places(self) -> list[str]:
-        """The places at which something was seen, or that a rule names."""
-        attributes = [*self.experience.tallies, *self.places_ruled(BELONGS_AT)]
-        return sorted({place for relation, place in attributes if relation in PLACE_RELATIONS})
-
-    @cached_property
-    def twins(self) -> Counter[tuple[str, str | None]]:
-        """How many named places there are of each kind in each holder."""
-        return Counter((place.kind, place.within) for place in self.experience.places.values())
-
-    @cached_property
-    def _inside(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for concept in self.experience.place_of_concept:
-            for outer in self.around(concept):
-                found.setdefault(outer, []).append(concept)
-        return found
-
-    @cached_property
-    def _materials_seen(self) -> list[str]:
-        return self._materials_among(self.experience.tallies)
-
-    @cached_property
-    def _materials_told(self) -> list[str]:
-        return [*self._materials_seen, *self._materials_among(self.rulebook.subjects)]
-
-    def _materials_among(self, subjects: Iterable[object]) -> list[str]:
-        return sorted(
-            subject.concept
-            for subject in subjects
-            if isinstance(subject, Attribute)
-            and subject.relation == HAS_PROPERTY
-            and self.is_material(subject.concept)
-        )
+    def _constrained_kinds(self) -> frozenset[Thing]:
+        kinds = (subject for subject in self.rulebook.constrained if isinstance(subject, Thing))
+        return frozenset(kind for kind in kinds if not self.kinds.is_open(kind))

@@ -1,16 +1,17 @@
 """The kinds and materials that one object may have, with their prior and its variables' CPFs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from ...common.memo import Memo
 from ...knowledge import HAS_PROPERTY, Thing
 from . import variables as sorts
+from .context import Context
 from .counts import trust_in
-from .experience import Experience
 from .facts import Attribute
-from .kinds import Block, Kinds
+from .kinds import Block
 from .logic import Variable
 from .variants import Variants
 from .whereabouts import chance_unmoved
@@ -21,23 +22,25 @@ _OF_THE_NETWORK = frozenset(
 )
 _DOUBT = 1e-9
 
+Chance = np.ndarray | float
+
 
 class Population:
-    """The rows of several blocks, end to end. `labels` has a detector's hypothesis for each."""
+    """The rows of several blocks, end to end. `labels` has a detector's hypothesis for each.
+
+    `memo` keeps columns over these rows for later questions, under keys that hold `key`.
+    """
 
     def __init__(
-        self,
-        kinds: Kinds,
-        experience: Experience,
-        materials_seen: Sequence[str],
-        blocks: Sequence[Block],
-        labels: Sequence[int] = (),
+        self, context: Context, memo: Memo, blocks: Sequence[Block], labels: Sequence[int] = ()
     ) -> None:
-        self._kinds = kinds
-        self._experience = experience
-        self._materials_seen = materials_seen
+        self._kinds = context.kinds
+        self._experience = context.experience
+        self._materials_seen = context.materials_seen
+        self.memo = memo
         self.blocks = blocks
         self.labels = labels or [0] * len(blocks)
+        self.key = (*(block.variants for block in blocks), *labels)
 
     @cached_property
     def kinds(self) -> list[Thing]:
@@ -46,8 +49,14 @@ class Population:
 
     @cached_property
     def kind_of_row(self) -> np.ndarray:
+        if len(self.blocks) == 1:
+            return self.blocks[0].variants.kind_of_row
         starts = np.cumsum([0, *(len(block.weights) for block in self.blocks)])
         return _joined([b.variants.kind_of_row + starts[at] for at, b in enumerate(self.blocks)])
+
+    @property
+    def size(self) -> int:
+        return sum(len(block.variants.shares) for block in self.blocks)
 
     @property
     def materials(self) -> list[str]:
@@ -58,7 +67,7 @@ class Population:
     def moving_states(self) -> frozenset[str]:
         return frozenset().union(*(block.variants.moving_states for block in self.blocks))
 
-    @property
+    @cached_property
     def weights(self) -> np.ndarray:
         """The prior of each row, up to a factor."""
         weights = _joined([w[v.kind_of_row] * v.shares for v, w in self.blocks])
@@ -66,19 +75,21 @@ class Population:
             weights = self._with_sightings_of(material, weights)
         return weights
 
-    def chances(self, variables: Iterable[Variable]) -> dict[Variable, np.ndarray | float]:
-        """The probability of each variable in each row."""
-        found: dict[Variable, np.ndarray | float] = {}
-        known = []
-        for variable in variables:
-            if variable.sort in _OF_THE_NETWORK:
-                found[variable] = self._chance(variable)
-            else:
-                known.append(variable)
-        by_block = [block.variants.chances(known) for block in self.blocks]
-        if len(by_block) == 1:
-            return found | by_block[0]
-        return found | {v: np.concatenate([own[v] for own in by_block]) for v in known}
+    def prepare(self, variables: Collection[Variable]) -> None:
+        """Score the cells of many variables at once, which is far quicker than one by one."""
+        for block in self.blocks:
+            block.variants.prepare(variables)
+
+    def chance(self, variable: Variable) -> Chance:
+        """The probability of a variable in each row."""
+        if variable.sort in _OF_THE_NETWORK:
+            return self._chance(variable)
+        if len(self.blocks) == 1:
+            return self.blocks[0].variants.column(variable)
+        return np.concatenate([block.variants.column(variable) for block in self.blocks])
+
+    def may_be(self, kind: Thing) -> bool:
+        return any(self._kinds.has_any(block.variants, kind) for block in self.blocks)
 
     def weighted(self, prior: Mapping[Thing, float]) -> list[Block]:
         """The same rows, under another prior over their kinds."""
@@ -89,9 +100,11 @@ class Population:
         holding = (block.variants for block in self.blocks if kind in block.variants.position_of)
         return next(holding, None) or self._kinds.variants((kind,))
 
-    def _chance(self, variable: Variable) -> np.ndarray | float:
+    def _chance(self, variable: Variable) -> Chance:
         sort, subject = variable
         if sort == sorts.KIND:
+            if not self.may_be(subject):
+                return 0.0
             return _joined([self._under(block.variants, subject) for block in self.blocks])
         if sort == sorts.LABEL:
             sizes = [len(block.variants.shares) for block in self.blocks]
@@ -102,7 +115,9 @@ class Population:
             return subject[1]
         if sort == sorts.RULE_APPLIES:
             return 0.5  # Only the grounder can tell. This much shows what is possible.
-        trust, rate = self._observed(*subject)
+        if (known := self.memo.get((self.key, subject))) is None:
+            known = self.memo.keep((self.key, subject), self._observed(*subject), 16 * self.size)
+        trust, rate = known
         return trust if sort == sorts.TRUSTED else rate
 
     def _under(self, variants: Variants, kind: Thing) -> np.ndarray:
@@ -122,7 +137,7 @@ class Population:
             for described, tally in self._experience.tallies[attribute].items()
             if described.traits == traits
         ]
-        trust = true = np.zeros(len(self.kind_of_row))
+        trust = true = np.zeros(self.size)
         relevant = [entry for entry in seen if np.any(entry[0])]
         things = [thing for _, thing, _ in relevant]
         relevant.sort(key=lambda entry: sum(self._kinds.is_under(entry[1], t) for t in things))
@@ -134,7 +149,7 @@ class Population:
 
     def _with_sightings_of(self, material: str, weights: np.ndarray) -> np.ndarray:
         """Move each kind's weight between the rows of a material and the others."""
-        is_of = self.chances([variable := Variable(sorts.MATERIAL, material)])[variable]
+        is_of = self.chance(Variable(sorts.MATERIAL, material))
         trust, rate = self._observed(Attribute(HAS_PROPERTY, material), ())
         number = {kind: at for at, kind in enumerate(self.kinds)}
         kind = np.array([number[k] for k in self.kinds])[self.kind_of_row]

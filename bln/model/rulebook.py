@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...knowledge import Thing
 from .. import template
 from ..template.formulas import TRUE, operands_of
 from . import variables as sorts
 from .experience import OwnObject
 from .facts import Attribute, Meaning, Subject
-from .logic import Formula, Variable, all_of, any_of, first_of, negation, signed, variables_of
+from .logic import Formula, Variable, all_of, any_of, first_of, negation, signed
 from .rules import Rule
 
 
@@ -38,11 +37,6 @@ class Rulebook:
                 self._constraints.append(
                     (rule, skeleton_of(rule.parsed.formula, map(atom_of, rule.meanings)))
                 )
-        self.constrained_kinds = [
-            variable
-            for variable in set().union(*(variables_of(f) for _, f in self._constraints))
-            if isinstance(variable.subject, Thing)
-        ]
 
     def constraints(self, own: OwnObject | None) -> list[tuple[Rule, Formula]]:
         """Those that hold of one object by itself."""

@@ -7,7 +7,6 @@ Given the object's kind and material they are independent, but for bounds on one
 KIND = "kind"  # Thing: the taxonomy puts the object under it.
 MATERIAL = "material"  # str: the object is made of it, or of a finer one.
 USUALLY = "usually"  # str: the kind is usually in this state, as a wet wipe is wet.
-MOVES_IF = "moves if"  # str: the kind belongs somewhere else in this state.
 USED_UP = "used up"  # The kind is a supply or an ingredient.
 OF_NO_KIND = "of no kind"  # In the paper's profile, "none of these".
 LISTS = "lists"  # frozenset[str]: the kind's own row lists one of these uses, or a case of one.
@@ -20,7 +19,6 @@ CERTAIN_SORTS = frozenset(
         KIND,
         MATERIAL,
         USUALLY,
-        MOVES_IF,
         USED_UP,
         OF_NO_KIND,
         LISTS,
@@ -34,7 +32,11 @@ CERTAIN_SORTS = frozenset(
 OVER = "over"  # Bound: the object's size or mass is over a limit.
 CELL = "cell"  # Attribute: the knowledge gives the object this attribute.
 LISTED = "listed"  # str: as CELL for a use, but with no guess at what a row leaves out.
-CELL_IF = "cell if"  # (Attribute, state): the same, in a state that moves the object.
+CELL_IF = "cell if"  # (Attribute, state): as CELL for a place, in a state that moves the object.
+MOVES_IF = "moves if"  # str: the kind belongs somewhere else in this state.
+INSIDE = "inside"  # Nesting: the object is at the inner place, given that it is at the outer one.
+OUTSIDE = "outside"  # Nesting: the same, given that it is not.
+IMPAIRS = "impairs"  # (state, bool): this state stops it doing a declared, or an undeclared, use.
 IMPROVISES = "improvises"  # str: having all that this use needs is in fact enough.
 TRUSTED = "trusted"  # (Attribute, traits): observations decide, and not the knowledge.
 OBSERVED = "observed"  # (Attribute, traits): what observations say.

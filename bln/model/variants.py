@@ -1,6 +1,6 @@
 """The rows of the CPFs: some kinds, each in every material that it comes in."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -40,19 +40,24 @@ class Variants:
         return {kind: position for position, kind in enumerate(self.kinds)}
 
     @cached_property
+    def uncatalogued(self) -> list[Thing]:
+        return [kind for kind in self.kinds if not kind.is_catalogued]
+
+    @cached_property
     def moving_states(self) -> frozenset[str]:
         """The states in which one of these kinds belongs somewhere else."""
         return frozenset()
 
-    def chances(self, variables: Iterable[Variable]) -> dict[Variable, np.ndarray]:
-        """Each variable's CPF: its probability in each row."""
+    def prepare(self, variables: Collection[Variable]) -> None:
+        """Work out together what would be slow one by one."""
+        self._score(variable.subject for variable in variables if variable.sort == sorts.CELL)
+
+    def column(self, variable: Variable) -> np.ndarray:
+        """A variable's CPF: its probability in each row."""
         memo = self.knowledge.memo
-        found = {variable: memo.get((self, variable)) for variable in variables}
-        if lacking := [variable for variable, column in found.items() if column is None]:
-            self._score(variable.subject for variable in lacking if variable.sort == sorts.CELL)
-            for variable, column in self._columns(lacking):
-                found[variable] = memo.keep((self, variable), column, column.nbytes)
-        return found  # type: ignore[return-value]
+        if (column := memo.get((self, variable))) is None:
+            column = self._keep(variable, self._column(variable))
+        return column
 
     def scored(self, attribute: Attribute) -> tuple[np.ndarray, np.ndarray]:
         """The knowledge's strength and basis for each kind."""
@@ -84,8 +89,8 @@ class Variants:
             return np.full(shape, UNKNOWN_KIND_LEAK), np.zeros(shape, dtype=np.uint8)
         return self.knowledge.score(self.kinds, relation, concepts)
 
-    def _columns(self, variables: Sequence[Variable]) -> Iterator[tuple[Variable, np.ndarray]]:
-        return ((variable, self._column(variable)) for variable in variables)
+    def _keep(self, variable: Variable, column: np.ndarray) -> np.ndarray:
+        return self.knowledge.memo.keep((self, variable), column, column.nbytes)
 
     def _column(self, variable: Variable) -> np.ndarray:
         if variable.sort == sorts.OF_NO_KIND:

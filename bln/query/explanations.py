@@ -122,8 +122,8 @@ def _reason_lines(
     if row and inquiry.situation.model.is_material(cause) and row.sort == "physical":
         chance = catalogue.materials[cause].properties.get(concept, 0.0)
         yield f"  source: catalogue: {cause} is {concept} with probability {chance:.2f}"
-    elif row and cause in (*row.whenever, *row.unless):
-        yield f"  source: catalogue: what is {cause} is {'not ' * (cause in row.unless)}{concept}"
+    elif row and any(cause in c.properties for c in (*row.whenever, *row.unless)):
+        yield f"  source: catalogue: what is {cause} is {'not ' * any(cause in c.properties for c in row.unless)}{concept}"
     elif relation == USED_FOR and cause in inquiry.individual(name).definitions.unfit_for(concept):
         yield f"  source: catalogue: what is {cause} is no use for this"
     elif relation != USED_FOR and (places := entry_of(kind, pack).places_if.get(cause)):

@@ -140,7 +140,9 @@ class GroundQuestion:
 
         for name, (population, _, _) in self._individuals.items():
             own = {v: atom for owner, v, atom in self._unfinished if owner == name}
-            for variable, chance in population.chances(own).items():
+            population.prepare(own)
+            for variable in own:
+                chance = population.chance(variable)
                 parents: tuple[Atom, ...] = (self.variant_of[name],) if np.ndim(chance) else ()
                 cpf: CPF = Table(np.stack([1 - chance, chance], axis=-1))
                 if variable.sort == sorts.OVER:
@@ -162,8 +164,7 @@ class GroundQuestion:
         """A size or a mass as a variable over intervals, and the lower end of each."""
         limits = sorted(self._limits[name, quantity])
         bounds = [Variable(sorts.OVER, Bound(quantity, limit)) for limit in limits]
-        chances = self._individuals[name].population.chances(bounds)
-        over = np.stack([chances[bound] for bound in bounds], axis=-1)
+        over = np.stack([*map(self._individuals[name].population.chance, bounds)], axis=-1)
         shares = -np.diff(over, prepend=1, append=0)
         values = tuple(f"over_{limit!r}" for limit in [0, *limits])
         title = f"{quantity.title().replace(' ', '')}{list(self._individuals).index(name)}"

@@ -12,9 +12,10 @@ from ..model.facts import Fact, meaning_of
 from ..model.kinds import Block
 from ..model.logic import Formula, all_of
 from ..model.model import Individual, Model
+from ..model.population import Chance
 from ..template import EvidenceError, UnsatisfiableError
 from .fragments import GroundQuestion
-from .shortcut import Chance, TooTangledError, by_row
+from .shortcut import TooTangledError, by_row
 from .terms import FitsIn, Term
 
 _OF_SAMPLERS = {"seed", "time_budget"}
@@ -81,15 +82,14 @@ def posterior_of_each(
     ]
     mixture, position, share = (np.array(column) for column in zip(*pairs, strict=True))
 
-    def mixed(by_row: np.ndarray) -> np.ndarray:
-        by_kind = np.bincount(population.kind_of_row, by_row)
-        return np.bincount(mixture, share * by_kind[position])
-
     if (found := _by_shortcut(model, individual, True, targets)) is not None:
-        rows, chances = found
-        totals = mixed(rows)
-        joint = np.array([mixed(rows * chance) for chance in chances]).reshape(-1, len(mixtures))
-        return np.minimum(joint / np.where(totals > 0, totals, 1), 1).T, totals
+        joint = np.ones((len(targets) + 1, population.size))
+        for at, chance in enumerate(found[1]):
+            joint[at] = chance
+        by_kind = _sums_by(population.kind_of_row, joint * found[0])
+        mixed = _sums_by(mixture, share * by_kind[:, position])
+        totals = mixed[-1]
+        return np.minimum(mixed[:-1] / np.where(totals > 0, totals, 1), 1).T, totals
 
     name = individual.definitions.own.id if individual.definitions.own else "x"
     ground = ground_question(model, {name: individual}, [[Term(name, t)] for t in targets], [])
@@ -150,7 +150,7 @@ def ground_question(
     premises = [
         Term(name, *premise)
         for name, individual in individuals.items()
-        for premise in (*individual.premises, *model.constraints(individual))
+        for premise in (*individual.premises, *model.constraints(individual).premises)
     ]
     return GroundQuestion(model, individuals, targets, [*evidence, *premises])
 
@@ -167,11 +167,17 @@ def _by_shortcut(
 def _weighed(
     model: Model, individual: Individual, evidence: Formula, targets: Sequence[Formula]
 ) -> tuple[np.ndarray, list[Chance]]:
-    premises = (*individual.premises, *model.constraints(individual))
+    population, _, premises = individual
     if premises:
         evidence = all_of([evidence, *(premise.formula for premise in premises)])
-    likelihood, chances = by_row(individual.population, evidence, targets, model.memo)
-    return individual.population.weights * likelihood, chances
+    constraints = model.constraints(individual).formula
+    likelihood, chances = by_row(population, constraints, evidence, targets, model.memo)
+    return population.weights * likelihood, chances
+
+
+def _sums_by(groups: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """The sum of each group's columns. `groups` is sorted, and skips no number."""
+    return np.add.reduceat(columns, np.searchsorted(groups, np.arange(groups[-1] + 1)), axis=1)
 
 
 def _conjunction(terms: Sequence[Term]) -> Formula:

@@ -1,22 +1,19 @@
 """The posterior of one object without a ground network, by weighted model counting.
 
-Given a row of the CPFs the variables are independent. So parts of a formula that share none are
-multiplied, and otherwise the cases of a shared variable are summed. Every row is done at once.
+Every row of the CPFs is done at once. `plans.py` says how formulas are taken apart.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Sequence
 
 from ...common.memo import Memo
 from ..model import variables as sorts
 from ..model.definitions import formula_bytes
+from ..model.facts import PLACE_RELATIONS
 from ..model.logic import (
     All,
     Cases,
     Compound,
+    Dependent,
     Formula,
     Not,
     Variable,
@@ -25,177 +22,183 @@ from ..model.logic import (
     restricted,
     variables_of,
 )
-from ..model.population import Population
+from ..model.population import Chance, Population
+from .plans import Choice, Product, Sum, literal_of, plan_of, uncertain_in
 
-Chance = np.ndarray | float
-
-_MOST_SUMS = 3_000
+# Beyond this many variables under sums, elimination or sampling is the quicker.
+_MOST_WORK = 300_000
+_SUMS_BYTES = 16_000_000
 
 
 class TooTangledError(Exception):
-    """Elimination would be quicker."""
-
-
-class Product(NamedTuple):
-    factors: Sequence[Formula]
-
-
-class Sum(NamedTuple):
-    """Each of `steps` implies those before it. In case i, exactly the first i of them hold."""
-
-    steps: Sequence[Variable]
-    cases: Sequence[Formula]
+    """The formulas share too many variables for the shortcut."""
 
 
 def by_row(
-    population: Population, evidence: Formula, targets: Sequence[Formula], memo: Memo
+    population: Population,
+    constraints: Formula,
+    evidence: Formula,
+    targets: Sequence[Formula],
+    memo: Memo,
 ) -> tuple[Chance, list[Chance]]:
-    """In each row, the probability of the evidence, and of each target given the evidence."""
-    variables = variables_of(evidence).union(*map(variables_of, targets))
-    counter = _Counter(population.chances(variables))
+    """In each row, the probability of the constraints and the evidence, and then of each target.
+
+    `constraints` may be huge, and is the same in many questions. Its parts are counted only once.
+    """
+    counter = _Counter(population, memo)
     likelihood: Chance = 1.0
     tangled = []
     for part in conjuncts_of(evidence):
-        if (literal := _literal(part)) is None:
-            tangled.append(part)
-        else:
-            # Setting a variable's chance leaves the targets as they are, with their plans.
+        if (literal := literal_of(part)) and _is_free(literal[0], constraints):
             likelihood = likelihood * counter.probability(part)
-            counter.chances[literal[0]] = float(literal[1])
+            counter.fix(*literal)
+        else:
+            tangled.append(part)
+    evidence = _interned(all_of(tangled), memo)
     try:
-        groups = [(_interned(group, memo), _uncertain(group)) for group in _independent(tangled)]
-        for group, _ in groups:
-            likelihood = likelihood * counter.probability(group)
-        return likelihood, [counter.given(target, groups, memo) for target in targets]
+        counter.prepare([constraints, evidence, *targets])
+        if constraints is True:
+            constraints, evidence = evidence, True
+        if constraints is True:
+            return likelihood, [counter.lasting(target) for target in targets]
+        condition = counter.given(evidence, constraints)
+        joint = (counter.given(all_of([target, evidence]), constraints) for target in targets)
+        likelihood = likelihood * counter.lasting(constraints) * condition
+        return likelihood, [_ratio(chance, condition) for chance in joint]
     except RecursionError:
         raise TooTangledError from None
 
 
 class _Counter:
-    def __init__(self, chances: dict[Variable, Chance]) -> None:
-        self.chances = chances
-        self._known: dict[Formula, Chance] = {}
-        self._sums = 0
+    """`memo` holds formulas with their plans."""
 
-    def given(
-        self, target: Formula, evidence: Sequence[tuple[Formula, set[Hashable]]], memo: Memo
-    ) -> Chance:
-        own = _uncertain(target) if evidence else set()
-        related = [group for group, shared in evidence if not shared.isdisjoint(own)]
-        if not related:
-            return self.probability(target)
-        condition = self.probability(_interned(all_of(related), memo))
-        joint = self.probability(_interned(all_of([target, *related]), memo))
-        return joint / np.where(condition > 0, condition, 1)
+    def __init__(self, population: Population, memo: Memo) -> None:
+        self._population = population
+        self._memo = memo
+        self._fixed: dict[Variable, float] = {}
+        self._sums = Memo(_SUMS_BYTES)
+        self._work = 0
+
+    def fix(self, variable: Variable, value: bool) -> None:
+        """Evidence as a variable's chance, which leaves formulas as they are, with their plans."""
+        if variable.sort not in sorts.CERTAIN_SORTS:
+            self._fixed[variable] = float(value)
+
+    def prepare(self, formulas: Sequence[Formula]) -> None:
+        population = self._population
+        new = [f for f in formulas if (population.key, f) not in population.memo]
+        if variables := frozenset().union(*map(variables_of, new)):
+            population.prepare(variables)
+
+    def lasting(self, formula: Formula) -> Chance:
+        """A probability, kept for later questions unless it rests on the evidence or the time."""
+        population = self._population
+        if not isinstance(formula, Compound | Not):
+            return self.probability(formula)
+        variables, key = variables_of(formula), (population.key, formula)
+        if not variables.isdisjoint(self._fixed):
+            return self.probability(_interned(formula, self._memo))
+        if (chance := population.memo.get(key)) is None:
+            chance = self.probability(_interned(formula, self._memo))
+            if all(variable.sort != sorts.STILL_THERE for variable in variables):
+                population.memo.keep(key, chance, 8 * population.size + 100 * len(variables))
+        return chance
+
+    def given(self, target: Formula, condition: Formula) -> Chance:
+        """This follows the condition's own plan as far as it can, so as to reuse its parts."""
+        own = uncertain_in(target)
+        if own.isdisjoint(uncertain_in(condition)):
+            return self.lasting(target)
+        plan = plan_of(condition) if isinstance(condition, All | Cases) else None
+        if isinstance(plan, Sum) and plan.steps[0].sort != sorts.OVER:
+            return self._given_sum(target, condition, plan)
+        factors = plan.factors if isinstance(plan, Product) else [condition]
+        related = [factor for factor in factors if not own.isdisjoint(uncertain_in(factor))]
+        if literals := dict(filter(None, map(literal_of, related))):
+            rest = [factor for factor in related if not literal_of(factor)]
+            return self.given(restricted(target, literals), self._joined(rest))
+        if isinstance(plan, Product) and len(related) == 1:
+            return self.given(target, related[0])
+        return _ratio(self.lasting(all_of([target, *related])), self.lasting(self._joined(related)))
 
     def probability(self, formula: Formula) -> Chance:
         if isinstance(formula, Variable):
-            return self.chances[formula]
+            fixed = self._fixed.get(formula) if self._fixed else None
+            return self._population.chance(formula) if fixed is None else fixed
         if isinstance(formula, Not):
             return 1 - self.probability(formula.operand)
         if isinstance(formula, bool):
             return float(formula)
-        if (known := self._known.get(formula)) is None:
-            known = self._known[formula] = self._evaluate(formula)
-        return known
-
-    def _evaluate(self, formula: All | Cases) -> Chance:
-        if formula.plan is None:
-            formula.plan = _plan(formula)
-        plan = formula.plan
+        if isinstance(formula, Dependent):
+            return self._population.chance(formula.marginal)
+        if (known := self._sums.get(formula) if self._sums else None) is not None:
+            return known
+        plan = plan_of(formula)
         if isinstance(plan, Product):
-            result = self.probability(plan.factors[0])
-            for factor in plan.factors[1:]:
-                result = result * self.probability(factor)
-            return result
-        if isinstance(plan, Sum):
-            return self._sum(plan)
-        result = self.probability(formula.parts[-1])
-        for condition, value in plan:
-            holds = self.probability(condition)
-            result = holds * self.probability(value) + (1 - holds) * result
+            return self._product(plan)
+        return self._choice(plan) if isinstance(plan, Choice) else self._sum(formula, plan)
+
+    def _product(self, plan: Product) -> Chance:
+        result = self.probability(plan.factors[0])
+        for factor in plan.factors[1:]:
+            if isinstance(result, float) and result == 0:
+                break
+            result = result * self.probability(factor)
         return result
 
-    def _sum(self, plan: Sum) -> Chance:
-        self._sums += 1
-        if self._sums > _MOST_SUMS:
+    def _choice(self, plan: Choice) -> Chance:
+        result = self.probability(plan.otherwise)
+        for condition, value in plan.cases:
+            holds = self.probability(condition)
+            if not isinstance(holds, float) or holds > 0:
+                result = holds * self.probability(value) + (1 - holds) * result
+        return result
+
+    def _sum(self, formula: Compound, plan: Sum) -> Chance:
+        self._work += len(formula.variables)
+        if self._work > _MOST_WORK:
             raise TooTangledError
-        reached = [1.0, *(self.chances[step] for step in plan.steps), 0.0]
+        reached = [1.0, *map(self.probability, plan.steps), 0.0]
         total: Chance = 0.0
         for at, case in enumerate(plan.cases):
             if case is not False:
                 total = total + (reached[at] - reached[at + 1]) * self.probability(case)
-        return total
+        return self._sums.keep(formula, total, 8 * self._population.size)
+
+    def _given_sum(self, target: Formula, condition: Formula, plan: Sum) -> Chance:
+        if (known := self._sums.get((target, condition))) is not None:
+            return known
+        [variable] = plan.steps
+        chance = self.probability(variable)
+        joint: Chance = 0.0
+        for value, weight, case in zip(
+            (False, True), (1 - chance, chance), plan.cases, strict=True
+        ):
+            if case is not False:
+                case = _interned(case, self._memo)
+                given = self.given(restricted(target, {variable: value}), case)
+                joint = joint + weight * self.lasting(case) * given
+        result = _ratio(joint, self.lasting(condition))
+        return self._sums.keep((target, condition), result, 8 * self._population.size)
+
+    def _joined(self, formulas: Sequence[Formula]) -> Formula:
+        return formulas[0] if len(formulas) == 1 else _interned(all_of(formulas), self._memo)
 
 
-def _plan(formula: All | Cases) -> Product | Sum | list[tuple[Formula, Formula]]:
-    """Independent cases need no more than their list, from the last to the first."""
-    if isinstance(formula, Cases):
-        later = _uncertain(formula.parts[-1])
-        for condition, value in reversed(formula.cases):
-            later |= _uncertain(value)
-            if shared := _uncertain(condition) & later:
-                return _sum_over(formula, min(shared, key=str))
-            later |= _uncertain(condition)
-        return formula.cases[::-1]
-    if len(groups := _independent(formula.parts)) > 1:
-        return Product(groups)
-    if literals := {part: literal for part in formula.parts if (literal := _literal(part))}:
-        return Product([*literals, restricted(formula, dict(literals.values()))])
-    counts = Counter(key for part in formula.parts for key in _uncertain(part))
-    most = max(counts.values())
-    return _sum_over(formula, min((k for k, count in counts.items() if count == most), key=str))
+def _is_free(variable: Variable, constraints: Formula) -> bool:
+    """Whether evidence on it can be set aside. That on a place bears on the places inside it."""
+    if variable.sort == sorts.CELL and variable.subject.relation in PLACE_RELATIONS:
+        return False
+    return variable not in uncertain_in(constraints)
 
 
-def _sum_over(formula: All | Cases, key: Hashable) -> Sum:
-    if isinstance(key, Variable):
-        steps = [key]
-    else:
-        steps = sorted(v for v in formula.variables if v.sort == sorts.OVER and v.subject[0] == key)
-    values = [{step: at < held for at, step in enumerate(steps)} for held in range(len(steps) + 1)]
-    return Sum(steps, [restricted(formula, case) for case in values])
-
-
-def _independent(parts: Sequence[Formula]) -> list[Formula]:
-    """The parts, joined into conjunctions that share nothing uncertain."""
-    leader = list(range(len(parts)))
-
-    def leader_of(at: int) -> int:
-        while leader[at] != at:
-            leader[at] = leader[leader[at]]
-            at = leader[at]
-        return at
-
-    first_with: dict[Hashable, int] = {}
-    for at, part in enumerate(parts):
-        for key in _uncertain(part):
-            if (other := first_with.setdefault(key, at)) != at:
-                leader[leader_of(at)] = leader_of(other)
-    groups: dict[int, list[Formula]] = {}
-    for at, part in enumerate(parts):
-        groups.setdefault(leader_of(at), []).append(part)
-    return [group[0] if len(group) == 1 else All(tuple(group)) for group in groups.values()]
-
-
-def _uncertain(formula: Formula) -> set[Hashable]:
-    """The variables that are uncertain in a row. All the bounds on one quantity count as one."""
-    return {
-        variable.subject.quantity if variable.sort == sorts.OVER else variable
-        for variable in variables_of(formula)
-        if variable.sort not in sorts.CERTAIN_SORTS
-    }
-
-
-def _literal(formula: Formula) -> tuple[Variable, bool] | None:
-    """The variable that a formula sets, and its value, if that says nothing of any other."""
-    variable = formula.operand if isinstance(formula, Not) else formula
-    if isinstance(variable, Variable) and variable.sort != sorts.OVER:
-        return variable, variable is formula
-    return None
+def _ratio(joint: Chance, condition: Chance) -> Chance:
+    """Where the condition is impossible, so is the joint, and the ratio is 0."""
+    return joint / (condition + (condition == 0))
 
 
 def _interned(formula: Formula, memo: Memo) -> Formula:
     """An equal formula that was met before has its plan already."""
-    if not isinstance(formula, Compound):
+    if not isinstance(formula, Compound) or formula.plan is not None:
         return formula
     return memo.get(formula) or memo.keep(formula, formula, formula_bytes(formula))

@@ -10,9 +10,9 @@ from ...knowledge import (
     Pack,
     Thing,
     UnknownWordError,
-    likeliest_thing,
     places_implied,
     places_named_within,
+    read_thing,
 )
 from ...knowledge.catalogue import Catalogue
 from ...knowledge.lexicon.classes import is_in
@@ -110,7 +110,7 @@ def _as_things(places: list[str], knowledge: Knowledge) -> dict[str, Thing]:
         # ConceptNet has places that are no noun: "outside".
         if knowledge.pack.wordnet.lemma(place.split()[-1]):
             with suppress(UnknownWordError):
-                things[place] = likeliest_thing(place, knowledge.pack)
+                things[place] = read_thing(place, knowledge.pack, knowledge.profile).thing
     return things
 
 
@@ -119,6 +119,6 @@ def _is_other_building(place: str, environment: str, pack: Pack) -> bool:
     whole = place.removesuffix(" room")  # A motel room is in a motel.
     if whole == environment or not all(map(pack.wordnet.lemma, (whole, environment))):
         return False
-    inner, outer = (likeliest_thing(name, pack).synset for name in (whole, environment))
+    inner, outer = (read_thing(name, pack, "paper").thing.synset for name in (whole, environment))
     stands_alone = is_in(inner, _BUILDINGS, pack) and not is_in(inner, ("outbuilding.n.01",), pack)
     return stands_alone and is_in(outer, ("structure.n.01",), pack)

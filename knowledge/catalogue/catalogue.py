@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from .cells import ADDS, NONE, NOT, TermReader, bound_of, number_of, shares_of, terms_of
-from .rows import Entry, Exposure, HarmRule, Material, Need, PlaceRow, Property, Shares, Use
+from .rows import Cause, Entry, Exposure, HarmRule, Material, Need, PlaceRow, Property, Shares, Use
 from .table import IN_CONTEXT, Line, Table, key_of
 
 SHIPPED = Path(__file__).parent / "tables"
@@ -260,9 +260,17 @@ class Catalogue:
             names=tuple(line.names),
             sort=cells["sort"],
             opposites=tuple(terms_of(cells["opposite"])),
-            whenever=_declared(self.properties, cells["whenever"]),
-            unless=_declared(self.properties, cells["unless"]),
+            whenever=self._causes(cells["whenever"]),
+            unless=self._causes(cells["unless"]),
             means=bound_of(cells["means"]),
+            of=_declared(self.properties, cells["of"]),
+            impairs=min(number_of(cells["impairs"]) or 0, 1),
+        )
+
+    def _causes(self, cell: str) -> tuple[Cause, ...]:
+        return tuple(
+            Cause(_declared(self.properties, term.replace("&", ",")), chance)
+            for term, chance in shares_of(cell, lambda spelling: (spelling, True), 1).items()
         )
 
     def _exposure(self, line: Line) -> Exposure:

@@ -90,16 +90,29 @@ class PlaceRow(NamedTuple):
     inner_cm: float | None
 
 
+class Cause(NamedTuple):
+    """Where all of some properties hold, another is made true, or false, with this `chance`."""
+
+    properties: tuple[str, ...]
+    chance: float
+
+
 class Property(NamedTuple):
-    """`whenever` makes it true and `unless` makes it false, which wins."""
+    """`whenever` makes it true and `unless` makes it false, which wins.
+
+    It is said only `of` things that have one of those properties, if any are given. `impairs` is
+    the chance that a state stops a thing doing a job.
+    """
 
     name: str
     names: tuple[str, ...]
     sort: str
     opposites: tuple[str, ...]
-    whenever: tuple[str, ...]
-    unless: tuple[str, ...]
+    whenever: tuple[Cause, ...]
+    unless: tuple[Cause, ...]
     means: Need | None
+    of: tuple[str, ...]
+    impairs: float
 
 
 class Exposure(NamedTuple):
