@@ -83,7 +83,7 @@ def _traits(described: Described, catalogue: Catalogue) -> dict[str, float]:
     """Those of the name, and what follows from them: what is black is dark."""
     named = {str(trait): 1.0 for trait in described.traits}
     rows = catalogue.properties.values() if named else ()
-    return named | {row.name: 1.0 for row in rows if not named.keys().isdisjoint(row.whenever)}
+    return named | {row.name: 1.0 for row in rows if not named.keys().isdisjoint(row.implied_by)}
 
 
 def _materials(entry: Entry, traits: Mapping[str, float], catalogue: Catalogue) -> dict[str, float]:

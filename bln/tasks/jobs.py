@@ -220,11 +220,11 @@ def _as_described(
         if value and isinstance(term, str) and term in catalogue.properties
     }
     denied = {term for term, value in traits if not value}
-    denied |= {other for name in said for other in catalogue.properties[name].unless}
+    denied |= {other for name in said for other in catalogue.properties[name].denied_by}
     return frozenset(
         name
         for name in (usual | said) - denied
-        if said.isdisjoint(catalogue.properties[name].unless)
+        if said.isdisjoint(catalogue.properties[name].denied_by)
     )
 
 

@@ -114,6 +114,19 @@ class Property(NamedTuple):
     of: tuple[str, ...]
     impairs: float
 
+    @property
+    def implied_by(self) -> list[str]:
+        """The properties that are each enough to make it true for certain."""
+        return _sure_causes(self.whenever)
+
+    @property
+    def denied_by(self) -> list[str]:
+        return _sure_causes(self.unless)
+
+
+def _sure_causes(causes: tuple[Cause, ...]) -> list[str]:
+    return [names[0] for names, chance in causes if len(names) == 1 and chance == 1]
+
 
 class Exposure(NamedTuple):
     name: str
