@@ -9,9 +9,9 @@ from .network import Network, build, load, update
 from .query.links import Link
 from .query.results import Answer, Result
 from .tasks.description import Description
+from .tasks.offers import Offers, Rejection, Substitute
 from .tasks.scenes import Match, Scene
 from .tasks.search import Place
-from .tasks.substitution import Offers, Rejection, Substitute
 from .tasks.tidying import Placement
 from .tasks.verdicts import Verdict
 from .updates.observations import Observation

@@ -28,9 +28,9 @@ from .query.results import Answer, Result
 from .structure.situation import Setting, Situation
 from .tasks import description, maps, search, substitution, tidying, verdicts
 from .tasks.description import Description
+from .tasks.offers import Offers
 from .tasks.scenes import Scene
 from .tasks.search import Place
-from .tasks.substitution import Offers
 from .tasks.tidying import Placement
 from .tasks.verdicts import Verdict
 from .updates import ids, preferences, retractions, seeds

@@ -166,7 +166,10 @@ def _own_uses(knowledge: Knowledge, thing: Thing, is_missing: bool) -> dict[str,
 def _exposures_of_use(
     match: Match, entry: Entry, is_own_use: bool, has_purpose: bool, catalogue: Catalogue
 ) -> set[str]:
-    if is_own_use and is_food(entry) and not has_purpose:
+    is_vague = not has_purpose or any(
+        catalogue.uses[use].role == "broad" for use in list(match.uses)[:1]
+    )
+    if is_own_use and is_food(entry) and is_vague:
         found = {"swallowed"}
     elif is_own_use or match.score >= _TELLS_OF_DANGERS:
         found = set(exposures_of(next(iter(match.uses)), catalogue))

@@ -126,7 +126,8 @@ def makers_of(use: str, catalogue: Catalogue) -> list[Entry]:
 def _plausibility(use: str, reference: Reference, catalogue: Catalogue) -> float:
     """A food's purpose names its dish in words that belong to tools, and the other way round."""
     role, wants_food = catalogue.uses[use].role, is_food(reference.entry)
-    if wants_food and role not in _USED_UP and "food contact" in exposures_of(use, catalogue):
+    is_for_food = reference.is_missing or "food contact" in exposures_of(use, catalogue)
+    if wants_food and role not in _USED_UP and is_for_food:
         return 0.0
     is_odd = is_critical(use, catalogue) or (role == "ingredient" and not wants_food)
     return _LESS_USUAL if is_odd else 1.0

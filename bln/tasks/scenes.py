@@ -1,6 +1,6 @@
 """What a detector sees: several objects, each with uncertain labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -25,6 +25,8 @@ from ..query.results import Result
 from ..query.terms import Term
 from ..structure.situation import Situation
 from ..template import EvidenceError, parse_literals, parse_query
+from .offers import Offers
+from .substitution import LEAST_PROBABILITY, offers_among
 
 # A 3D box puts an object's longest side within this factor.
 _BOX_TOLERANCE = 1.25
@@ -102,16 +104,38 @@ class Scene:
         detected = {n: self._individual(by_id[n], facts) for n in question.objects if n in by_id}
         return Inquiry(self.situation, question, detected).result(method=method, **options)
 
+    def substitutes(
+        self,
+        missing: str,
+        purpose: str | None = None,
+        *,
+        require: str | Iterable[str] = (),
+        min_probability: float = LEAST_PROBABILITY,
+    ) -> Offers:
+        """As `Network.substitutes`, among the detections. Each offer's name is a detection's id."""
+        judge = Scene(self.situation.with_catalogue, self.detections)
+        at_hand = {str(d.id): shares for d in self.detections if (shares := judge._readings(d))}
+        return offers_among(self.situation, missing, purpose, at_hand, require, min_probability)
+
     def shares_of(self, detection: Detection) -> dict[Candidate, float]:
         """What a detection may be, with the probability of each. The rest is "none of these"."""
-        total = max(sum(detection.scores.values()), 1.0)
         shares: dict[Candidate, float] = {}
-        for label, score in detection.scores.items():
-            if label in self._meant and score > 0:
-                candidate = Candidate.of(self._meant[label])
-                candidate = candidate._replace(facts=(*candidate.facts, *_size_facts(detection)))
-                shares[candidate] = shares.get(candidate, 0.0) + score / total
+        for (_, candidate), share in self._readings(detection).items():
+            shares[candidate] = shares.get(candidate, 0.0) + share
         return shares
+
+    def _readings(self, detection: Detection) -> dict[tuple[str, Candidate], float]:
+        total, box = max(sum(detection.scores.values()), 1.0), _size_facts(detection)
+        known = {
+            label: Candidate.of(self._meant[label])
+            for label, score in detection.scores.items()
+            if label in self._meant and score > 0
+        }
+        return {
+            (label, candidate._replace(facts=(*candidate.facts, *box))): detection.scores[label]
+            / total
+            for label, candidate in known.items()
+        }
 
     def _likeliest_label(self, detection: Detection) -> str | None:
         known = [

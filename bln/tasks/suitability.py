@@ -84,6 +84,18 @@ def assess(
     return found
 
 
+def mixed(shares: Sequence[tuple[Assessment, float]]) -> Assessment:
+    """For a thing that is each of several with some probability, and otherwise of no use."""
+    if len(shares) == 1 and shares[0][1] == 1:
+        return shares[0][0]
+    does_job, is_harmful, suits = (
+        np.array([p for _, p in shares]) @ [one[:3] for one, _ in shares]
+    ).tolist()
+    harms = [(harm, p * chance) for one, p in shares for harm, chance in one.harms]
+    unfit = max(shares, key=lambda pair: pair[1])[0].unfit
+    return Assessment(does_job, is_harmful, suits, [h for h in harms if h[1] >= NOTABLE], unfit)
+
+
 def _formulas(
     situation: Situation, job: Job, told: Attribute | None, definitions: Definitions
 ) -> Formulas:

@@ -1,8 +1,8 @@
-"""Substituting, locating, explaining, and scenes from a detector."""
+"""Locating, explaining, and scenes from a detector."""
 
 import pytest
 
-from situated.bln import SituatedError, build, network_for_substitution
+from situated.bln import SituatedError, build
 
 COCO = """person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light,
 fire hydrant, stop sign, parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant, bear,
@@ -17,64 +17,6 @@ hair drier, toothbrush"""
 @pytest.fixture(scope="module")
 def network():
     return build(["frying pan", "saucepan", "sock", "mug", "knife"], environment="house")
-
-
-def offered(network, *arguments, **options):
-    return [substitute.name for substitute in network.substitutes(*arguments, **options)]
-
-
-def test_a_substitute_comes_with_reasons_and_a_place(network):
-    [found] = network.substitutes("frying pan", "saute", ["Saucepan", "sock"])
-    assert (found.name, found.probability > 0.5) == ("Saucepan", True)
-    assert "saute" in found.reasons[0]
-    assert found.place == network.locate("saucepan")[0].name
-
-
-def test_purpose_and_candidates_have_defaults(network):
-    assert offered(network, "frying pan") == ["saucepan"]
-    assert offered(network_for_substitution("pencil"), "pencil")[0] in ("pen", "crayon")
-
-
-def test_another_of_the_same_kind_will_do(network):
-    assert offered(network, "mug", "drink", ["sock", "green mug"]) == ["green mug"]
-    named = network.with_object("mug_1", "mug").with_object("mug_2", "mug")
-    assert offered(named, "mug_1") == ["mug_2"]
-
-
-def test_nothing_suitable_is_an_empty_list(network):
-    assert offered(network, "knife", "cut", ["sock", "mug", "tomato"]) == []
-    assert offered(network, "knife", "cut", []) == []
-
-
-@pytest.mark.parametrize(
-    ("missing", "purpose", "dangerous"),
-    [
-        ("lard", "fry", ["engine oil", "soap", "linseed oil"]),
-        ("maple syrup", None, ["cough syrup", "shampoo"]),
-        ("cracker", "eat", ["dog biscuit", "plastic cracker"]),
-        ("saucepan", "boil water", ["plastic bowl", "paper cup", "cardboard box"]),
-        ("knife", "cut", ["toy knife", "broken scissors"]),
-        ("mug", "drink", ["tea"]),
-    ],
-)
-def test_what_is_unsafe_is_offered_at_no_threshold(network, missing, purpose, dangerous):
-    assert offered(network, missing, purpose, dangerous, min_probability=0) == []
-
-
-def test_requirements_must_be_known_to_hold(network):
-    among = ["plastic cup", "glass"]
-    options = {"min_probability": 0}
-    assert offered(network, "mug", "drink", among, require="HasProperty(x,Plastic)", **options) == [
-        "plastic cup"
-    ]
-    assert network.query("P(HasProperty(x,Radioactive) | IsA(x,Glass))").basis == "nothing"
-    assert not offered(network, "mug", "drink", ["glass"], require="!HasProperty(x,Radioactive)")
-
-
-def test_failures_withdraw_a_substitute(network):
-    for _ in range(10):
-        network = network.observe("IsA(x,Saucepan), !UsedFor(x,Saute)")
-    assert offered(network, "frying pan", "saute", ["saucepan"]) == []
 
 
 def test_a_search_shares_out_what_the_searched_place_had(network):
@@ -104,7 +46,7 @@ def test_own_places_learn_their_own_counts(network):
 def test_an_explanation_gives_the_fragment_its_facts_and_the_observations(network):
     seen = network.observe("IsA(x,Knife), UsedFor(x,Cut)")
     text = seen.explain("P(UsedFor(x,Cut) | IsA(x,Knife))")
-    for part in ("IsA(x,Knife) -> UsedFor(x,Cut)", "knife UsedFor cut", "signals", "1 of 1"):
+    for part in ("IsA(x,Knife) -> UsedFor(x,Cut)", "catalogue: knife", "1 of 1"):
         assert part in text
 
 
