@@ -3,6 +3,7 @@
 python benchmarks/home.py [FOLDER with search.tsv and tidybot.jsonl]
 """
 
+import itertools
 import json
 import math
 import random
@@ -83,7 +84,7 @@ def expected_way(home: Network, thing: str, order: list[str], at: dict[str, list
     """From the first place in `order`, until the thing is found, given that it is on the map."""
     chances = {place.name: place.probability for place in home.locate(thing) if place.name in at}
     way = total = 0.0
-    for before, name in zip(order, order[1:], strict=False):
+    for before, name in itertools.pairwise(order):
         way += math.dist(at[before], at[name])
         total += chances[name] * way
     return total / sum(chances.values())

@@ -92,7 +92,7 @@ def _card(
 def _plan(
     situation: Situation, rooms: Rooms, order: Mapping[str, Place], start: str | None
 ) -> tuple[list[str], float]:
-    """The floor plan, if there are positions, and where it ends. A room is the box round its places."""
+    """The floor plan, if there are positions, and its end. A room is the box round its places."""
     positions = positions_of(situation)
     if not positions:
         return [], _LINE
@@ -109,7 +109,7 @@ def _plan(
             x, y = x - _ROOM_PADDING, y - _ROOM_PADDING
             parts.append(
                 f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" rx="6" '
-                f'fill="{_LOOK.tint}" fill-opacity=".6" stroke="{_LOOK.colour}" stroke-opacity=".3"/>'
+                f'fill="{_LOOK.tint}" stroke="{_LOOK.colour}" stroke-opacity=".3"/>'
             )
             parts.append(svg_text(x + 5, y + 13, _short(room), f'font-size="11" fill="{MUTED}"'))
     stops = [name.casefold() for name in list(order)[:_STOPS_SHOWN]]

@@ -187,10 +187,7 @@ class Definitions:
 
     def _preferred(self, habits: Habits, place: str, usual: Formula) -> Formula:
         """A thing belongs where the household puts such things, if its examples bear on it."""
-        shares = tuple(
-            float(place in self._context.around(told)) or self._implied(told, place)
-            for told in (example.place or "" for example in habits.places)
-        )
+        shares = tuple(self._share_of(example.place or "", place) for example in habits.places)
         if self.own is not None:
             chances = habits.advice_on(self.own).chances
             trust, share = (float(ByHabit(habits, (), s).of(chances)) for s in (None, shares))
@@ -307,6 +304,13 @@ class Definitions:
         return first_of(
             [*cases, (chance("habit", habit), chance(attribute, min(share, 1)))], of_kind
         )
+
+    def _share_of(self, told: str, place: str) -> float:
+        """The chance that a thing which is put at one place is at another."""
+        named = self._experience.place_of_concept
+        if place in named and named[place].kind == told:
+            return 1 / sum(own.kind == told for own in named.values())
+        return float(place in self._context.around(told)) or self._implied(told, place)
 
     def _implied(self, inner: str, outer: str) -> float:
         """The chance that a thing at one place is at another. `_place` sees to named places."""

@@ -54,6 +54,12 @@ def attributes_in(facts: Iterable[Fact]) -> list[Attribute]:
     return [fact.subject for fact in facts if isinstance(fact.subject, Attribute)]
 
 
+def traits_in(facts: Iterable[Fact]) -> tuple[Need, ...]:
+    """The properties and materials that some facts assert."""
+    asserted = attributes_in(fact for fact in facts if fact.value)
+    return tuple(Need(name, True) for relation, name in asserted if relation == HAS_PROPERTY)
+
+
 def as_scored(attribute: Attribute) -> Attribute:
     """The knowledge scores `BelongsAt` as `AtLocation`."""
     is_proper_place = attribute.relation == BELONGS_AT

@@ -10,17 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...knowledge import HAS_PROPERTY, Described, Need, Pack, Thing, squeezed, uninflected_words
+from ...knowledge import Described, Need, Pack, Thing, squeezed, uninflected_words
 from ...knowledge.pack.spelling import words_of
 from .experience import OwnObject, Preference
-from .facts import Attribute
-from .resemblance import Features, features_of
+from .facts import traits_in
+from .resemblance import Features, described_by_ending, features_of
 
 # Log odds. Weights fitted for each aspect of likeness did no better than this one for all.
 _PER_ASPECT, _OF_NO_EXAMPLE = 2.0, 6.5
 _IF_EXACT = 0.99
-# A dirty shirt says little of where a clean one goes.
-_IN_ANOTHER_STATE = -5.0
+_IF_IT_MAY_NOT_JOIN = -5.0
+# A weaker rule counts, but is not worth naming.
+_FIRM_RULE = 0.35
+_EXAMPLES_QUOTED = 3
+# Among more kinds than this, traits count only for the examples' own kinds.
+_MANY_KINDS = 200
 
 
 class Advice(NamedTuple):
@@ -36,7 +40,10 @@ class Habits:
     """`places` has the latest preference for each place, which is told apart by its spelling."""
 
     def __init__(self, examples: Sequence[Preference], pack: Pack) -> None:
-        self.examples = examples
+        self.examples = examples = [
+            e if e.described else e._replace(described=described_by_ending(e.name, pack))
+            for e in examples
+        ]
         self._pack = pack
         keys = [spelling_of(example.place_name) for example in examples]
         by_key = dict(zip(keys, examples, strict=True))
@@ -71,13 +78,21 @@ class Habits:
     def advice_on(self, own: OwnObject) -> Advice:
         """A named object has the traits of its name, and the states that it was last seen in."""
         thing, traits, ignored = own.described
-        traits += tuple(
-            Need(subject.concept, True)
-            for subject, value in own.facts
-            if value and isinstance(subject, Attribute) and subject.relation == HAS_PROPERTY
-        )
+        traits += traits_in(own.facts)
         words = words_called(" ".join([*ignored, *map(str, traits), thing.name]))
         return self.advice(own.id, words, Described(thing, traits, ignored))
+
+    def reasons(self, advice: Advice, at: int) -> tuple[str, ...]:
+        """Why a thing goes to one of the `places`."""
+        nearest, rule = self.examples[advice.nearest[at]], advice.rules[at]
+        if advice.is_exact:
+            return (f"told: {nearest.name} goes to {nearest.place_name}",)
+        if rule is None:
+            return (f"it is like {nearest.name}",)
+        examples = zip(self.examples, self.features, self.is_at[at].tolist(), strict=True)
+        names = [example.name for example, own, is_at in examples if is_at and rule in own.labels]
+        quoted = ", ".join(names[-_EXAMPLES_QUOTED:])
+        return (f"rule: what is {rule} goes to {nearest.place_name} ({quoted})",)
 
     def _wording(self, name: str, described: Described | None) -> tuple[str, Thing | None]:
         """A name is the same in the plural, but its synonym may have been given another place."""
@@ -85,11 +100,11 @@ class Habits:
         return "".join(words), described and described.thing
 
     def _inferred(self, thing: Features) -> Advice:
-        is_in_same_state = np.array([own.states == thing.states for own in self.features])
-        likeness = self._terms.products(thing.terms) + _IN_ANOTHER_STATE * ~is_in_same_state
+        may_join = np.array([*map(thing.may_join, self.features)])
+        likeness = self._terms.products(thing.terms) + _IF_IT_MAY_NOT_JOIN * ~may_join
         likeness += np.einsum("ed,d->e", self._vectors, thing.vector)
         by_place = np.where(self.is_at, likeness, -np.inf)
-        rules, strengths = self._best_rules(thing, self.is_at & is_in_same_state)
+        rules, strengths = self._best_rules(thing, self.is_at & may_join)
         odds = np.exp(_PER_ASPECT * (by_place.max(axis=1) + strengths) - _OF_NO_EXAMPLE)
         return Advice(_IF_EXACT * odds / (1 + odds.sum()), by_place.argmax(axis=1).tolist(), rules)
 
@@ -102,20 +117,23 @@ class Habits:
         purity = counts / np.maximum(counts.sum(axis=0), 1)
         rarity = np.array([thing.labels[label] for label in labels])
         strengths = np.sqrt(rarity) * purity**2 * counts / (counts + 1)
-        strengths = np.hstack([np.zeros((len(counts), 1)), strengths])
-        rules = [[None, *labels][at] for at in strengths.argmax(axis=1).tolist()]
-        return rules, strengths.max(axis=1)
+        firmest = np.hstack([np.full((len(counts), 1), _FIRM_RULE), strengths]).argmax(axis=1)
+        return [[None, *labels][at] for at in firmest.tolist()], strengths.max(axis=1, initial=0)
 
     @lru_cache(maxsize=32)  # noqa: B019  Every place of a query needs the same.
     def chances_by_kind(self, kinds: tuple[Thing, ...], traits: tuple[Need, ...]) -> np.ndarray:
         """[kind, place], for things that have these traits."""
-        names = [" ".join([*map(str, traits), kind.name]) for kind in kinds]
-        return np.array(
-            [
-                self.advice(name, words_called(name), Described(kind, traits)).chances
-                for name, kind in zip(names, kinds, strict=True)
-            ]
-        ).reshape(len(kinds), -1)
+        if not traits or len(kinds) <= _MANY_KINDS:
+            return np.array([self.advice_for(kind, traits).chances for kind in kinds], ndmin=2)
+        chances = self.chances_by_kind(kinds, ()).copy()
+        told = {example.described.thing for example in self.examples if example.described}
+        for at in (at for at, kind in enumerate(kinds) if kind in told):
+            chances[at] = self.advice_for(kinds[at], traits).chances
+        return chances
+
+    def advice_for(self, kind: Thing, traits: tuple[Need, ...]) -> Advice:
+        name = " ".join([*map(str, traits), kind.name])
+        return self.advice(name, words_called(name), Described(kind, traits))
 
 
 class ByHabit(NamedTuple):

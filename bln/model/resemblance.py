@@ -1,7 +1,7 @@
 """What a household may sort things by, and how much two things have in common."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,16 +15,18 @@ from ...knowledge import (
     Pack,
     entry_of,
     listed,
+    read_thing,
     uninflected_words,
 )
 from ...knowledge.catalogue import Bound, Catalogue, Entry
 from ...knowledge.lexicon.taxonomy import rows_above
-from ...knowledge.pack.spelling import FUNCTION_WORDS
+from ...knowledge.pack.spelling import FUNCTION_WORDS, words_of
 from ...knowledge.pack.vectors import unit
 from .facts import LIKELY
 
 # How surprising it is that two things share a label, beside sharing the rarest of kinds.
 _RARITY_OF_WORD, _RARITY_OF_MATERIAL, _RARITY_OF_SIZE = 0.7, 0.3, 0.2
+_HARMFUL = ("sharp", "toxic", "corrosive", "drug", "highly flammable", "open flame")
 _IMITATION = Need("imitation", True)
 
 
@@ -41,6 +43,12 @@ class Features(NamedTuple):
     vector: np.ndarray
     labels: Mapping[str, float]
     states: frozenset[str]
+    shuns: Set[str]
+    company: Set[str]
+
+    def may_join(self, other: "Features") -> bool:
+        """A dirty shirt does not go with a clean one, nor bleach with milk, however alike."""
+        return self.states == other.states and self.shuns.isdisjoint(other.company)
 
 
 @lru_cache(maxsize=2048)
@@ -48,10 +56,11 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
     """Of a thing that is called by these words. With no `described`, only they are known."""
     catalogue, phrase = pack.catalogue, " ".join(words)
     content = [word for word in uninflected_words(phrase, pack) if word not in FUNCTION_WORDS]
-    labels = {f"called '{word}'": _RARITY_OF_WORD for word in content}
+    labels: dict[str, float] = {}
     aspects: list[Mapping[str, float]] = []
     kinds: list[str] = []
     states: frozenset[str] = frozenset()
+    care: tuple[Set[str], Set[str]] = states, states
     if described is not None:
         entry = entry_of(described.thing, pack)
         # A toy drum goes with the toys, and not with the instruments.
@@ -63,15 +72,38 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
         uses = listed(entry, USED_FOR, catalogue)
         aspects = [dict.fromkeys(kinds, 1.0), traits, materials, {**entry.properties, **traits}]
         aspects += [kept, uses]
+        care = _care_needed(entry, kinds)
         states = frozenset(traits.keys() & entry.places_if.keys())
         labels |= dict.fromkeys(_sizes(entry, catalogue), _RARITY_OF_SIZE)
         labels |= {f"made of {m}": _RARITY_OF_MATERIAL for m, p in materials.items() if p > LIKELY}
-        labels |= {trait: _RARITY_OF_WORD for trait in traits if trait not in materials}
+        labels |= {f"made of {t}" if t in materials else t: _RARITY_OF_WORD for t in traits}
         labels |= {f"a kind of {kind}": _rarity(kind, catalogue) for kind in kinds}
+    labels |= {f"called '{word}'": _RARITY_OF_WORD for word in content}
     each = pack.vectors.of([phrase, *words, *kinds])
     name, of_words, of_kinds = each[0], each[1 : len(words) + 1], each[len(words) + 1 :]
     sums = [name, of_words.sum(0), of_words[:-1].sum(0), of_kinds.sum(0) if kinds else name]
-    return Features(_end_to_end(aspects), unit(np.array(sums)).ravel(), labels, states)
+    return Features(_end_to_end(aspects), unit(np.array(sums)).ravel(), labels, states, *care)
+
+
+@lru_cache(maxsize=2048)
+def described_by_ending(name: str, pack: Pack) -> Described | None:
+    """The catalogued thing with which a name ends, for one that cannot be read as a whole."""
+    words = words_of(name)
+    for start in range(1, len(words)):
+        ending = " ".join(words[start:])
+        if any(map(pack.catalogue.things.find, [ending, *pack.wordnet.stems(ending)])):
+            return read_thing(ending, pack)._replace(ignored=tuple(words[:start]))
+    return None
+
+
+def _care_needed(entry: Entry, kinds: Sequence[str]) -> tuple[set[str], set[str]]:
+    """The company that a thing must not keep, and the company that it is."""
+    has = {name for name, probability in entry.properties.items() if probability > LIKELY}
+    is_company = {*kinds} & {"food", "toy"}
+    if next(iter(entry.kept), None) == "freezer":
+        return {"unfrozen"}, is_company
+    is_harmful = not has.isdisjoint(_HARMFUL) and not is_company
+    return {"food", "toy"} if is_harmful else set(), {*is_company, "unfrozen"}
 
 
 def places_kept(entry: Entry, catalogue: Catalogue) -> dict[str, float]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...knowledge import HAS_PROPERTY, IS_A, USED_FOR, Thing, entry_of, kinds_of
 from ..model.counts import EQUIVALENT_SAMPLE_SIZE
-from ..model.facts import Attribute, attributes_in, display_name
+from ..model.facts import BELONGS_AT, Attribute, attributes_in, display_name, traits_in
 from ..structure.situation import Situation
 from .influences import influences_on
 from .inquiry import Inquiry, basis_of
@@ -80,6 +80,13 @@ def _fragment_lines(
     arrow = f"{claim_of(name, kind)} -> {claim_of(name, attribute)}"
     yield f"{arrow}: {strength:.2f} ({BASIS_IN_WORDS[str(basis)]})"
 
+    if attribute.relation == BELONGS_AT and (habits := situation.model.habits):
+        own = inquiry.individual(name).definitions.own
+        said = facts_claimed(inquiry.question.evidence, name)
+        advice = habits.advice_on(own) if own else habits.advice_for(kind, traits_in(said))
+        if (chance := advice.chances.max()) >= _NOTABLE_SHARE:
+            [reason] = habits.reasons(advice, at := int(advice.chances.argmax()))
+            yield f"  preference for {habits.places[at].place_name}: {chance:.2f} ({reason})"
     support = support_of(situation, kind, attribute)
     yield from (f"  source: {fact}" for fact in support.facts)
     if (place := situation.experience.place_of_concept.get(attribute.concept)) is not None:

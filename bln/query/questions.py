@@ -197,6 +197,8 @@ def listed(situation: Situation, relation: str, kinds: Sequence[Thing] = ()) -> 
             concepts |= _likely_concepts(situation, kind, source)
     if source == AT_LOCATION:
         concepts |= experience.place_of_concept.keys()
+    if relation == BELONGS_AT:
+        concepts |= {told.place for told in experience.preferences if told.place}
     if relation != IS_A:
         return [Attribute(relation, concept) for concept in sorted(concepts)]
     things = list(dict.fromkeys([*structure.parents, *kinds]))

@@ -62,7 +62,10 @@ class Layout:
         self.finer_at = _padded([[number[kind] for kind in own] for own in finer], -1)
 
         self.is_named = np.array([site.is_named for site in sites], dtype=bool)
-        self.is_room = np.array([self._is_room(site.kind) for site in sites], dtype=bool)
+        room_names = {site.room_name for site in sites}
+        self.is_room = np.array(
+            [self._is_room(s.kind) or s.name in room_names for s in sites], dtype=bool
+        )
         self.has_room = np.array([site.room is not None for site in sites], dtype=bool)
         self.is_generic = np.array([self._is_generic(site.kind) for site in sites], dtype=bool)
         self.inner_cm = np.array([self._inner_cm(site.kind) for site in sites])
@@ -84,7 +87,7 @@ class Layout:
         self.site_of = {site.concept: at for at, site in enumerate(sites)}
         self._contents = Memo(_BYTES_PER_SITE * len(sites))
         self.rooms = np.flatnonzero(self.is_room)
-        rooms_named = [sites[at] for at in self.rooms]
+        rooms_named = [sites[at] for at in self.rooms.tolist()]
         # A room of the user's in which nothing is named stands for all the furniture of its kind.
         is_bare = [
             is_own_place(s.concept) and len(self._inside[s.concept]) == 1 for s in rooms_named
@@ -99,7 +102,7 @@ class Layout:
 
     def inside(self, concept: str, room_at: np.ndarray) -> np.ndarray:
         """Which sites are a place or lie in it, if each is in the room that `room_at` gives it."""
-        found = np.zeros(len(self.sites), dtype=bool)
+        found = np.full(len(self.sites), concept == self._environment)
         found[self.contents((concept,), room_at)[1]] = True
         return found
 
@@ -210,7 +213,7 @@ def has_map(situation: Situation) -> bool:
 
 
 def environment_of(situation: Situation) -> str:
-    environment = situation.setting.environment
+    environment = situation.setting.environment or "house"
     return environment if environment in situation.knowledge.pack.catalogue.places else "house"
 
 
@@ -238,8 +241,16 @@ def _own_site(situation: Situation, place: OwnPlace) -> Site:
     outer = [c for c in holders if is_room(c, catalogue) and c != environment_of(situation)]
     room = None if is_room(place.kind, catalogue) else next(iter([*rooms, *outer]), None)
     around = tuple(situation.model.around(place.concept))
-    own = (experience.place_of_concept.get(outer) for outer in around)
-    room_name = next((outer.id for outer in own if outer and outer.kind == room), None)
+    # What holds furniture is a room, even if its kind is only "room" or "zone".
+    is_furniture = (
+        place.kind in catalogue.places and catalogue.places[place.kind].sort == "furniture"
+    )
+    room_names = (
+        outer.id
+        for outer in filter(None, map(experience.place_of_concept.get, around))
+        if outer.kind == room or (is_furniture and outer.kind not in catalogue.places)
+    )
+    room_name = next(room_names, None)
     return Site(place.id, place.concept, place.kind, room, around, True, room_name)
 
 
@@ -247,7 +258,8 @@ def _further_sites(
     words: Iterable[str], named: Sequence[Site], environment: str, catalogue: Catalogue | None
 ) -> list[Site]:
     """A kind of place is left out if the user has named the real ones."""
-    covered = {environment, *(site.kind for site in named)}
+    covered = {*(catalogue.places_above(environment) if catalogue else [environment])}
+    covered |= {site.kind for site in named}
     for site in named:
         if catalogue and site.room is not None:
             finer = _finer(catalogue).get(site.kind, ())
@@ -260,7 +272,8 @@ def _further_sites(
 
 
 def is_present(place: str, environment: str, catalogue: Catalogue) -> bool:
-    return places_implied(place, catalogue).get(environment, 0) >= _USUALLY_PRESENT
+    implied, above = places_implied(place, catalogue), catalogue.places_above(environment)
+    return any(implied.get(outer, 0) >= _USUALLY_PRESENT for outer in above)
 
 
 @lru_cache(maxsize=64)

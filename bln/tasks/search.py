@@ -9,6 +9,7 @@ import numpy as np
 from ...common.errors import InputError
 from ...common.limits import MAX_SEEDS, check_limit
 from ...knowledge import AT_LOCATION, Basis, places_implied
+from ..model.facts import is_own_place
 from ..query.candidates import candidate_named
 from ..query.names import attribute_named
 from ..query.place_names import is_room, read_place
@@ -52,6 +53,8 @@ def locate(
 ) -> list[Place]:
     """The chance of finding the thing in each place not yet searched; "elsewhere" comes last."""
     candidate = candidate_named(situation, name)
+    if among is not None and not among:
+        return [Place(ELSEWHERE, 1.0, str(Basis.NOTHING))]
     concepts, asked = ({}, None) if among is None else read_among(situation, among)
     layout = layout_of(situation, candidate.kind, asked)
     answers = shares_of(situation, candidate, layout, AT_LOCATION)
@@ -63,7 +66,7 @@ def locate(
         places = places_asked(layout, shares, concepts, is_done)
     if start is not None:
         places = _by_way(situation, places, start)
-    rest = max(1 - sum(place.probability for place in places), 0.0)
+    rest = max(1.0 - sum(place.probability for place in places), 0.0)
     return [*places, Place(ELSEWHERE, rest, str(Basis.NOTHING))]
 
 
@@ -198,7 +201,9 @@ def places_asked(
 
 
 def _room(layout: Layout, site: Site, room_at: int) -> str | None:
-    return site.room_name or (layout.concepts[room_at] if room_at >= 0 else None)
+    if is_own_place(site.concept):
+        return site.room_name or site.room
+    return layout.concepts[room_at] if room_at >= 0 else None
 
 
 def _by_way(situation: Situation, places: list[Place], start: str | Sequence[float]) -> list[Place]:
@@ -227,6 +232,6 @@ def _origin(
             raise InputError(f"the start '{start}' has no position on the map")
         return positions.get(start.casefold())
     point = list(start) if isinstance(start, list | tuple | np.ndarray) else []
-    if len(point) in (2, 3) and all(isinstance(x, Real) and abs(x) < 1e12 for x in point):
+    if len(point) in (2, 3) and all(isinstance(x, Real) and abs(float(x)) < 1e12 for x in point):
         return point
     raise InputError(f"the start must be a place's id, or two or three numbers, not {start!r:.80}")

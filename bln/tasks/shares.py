@@ -23,7 +23,7 @@ from .layout import Layout, has_map
 
 # Squaring lets a few sure places outweigh a long tail of doubtful ones.
 _SHARPNESS = 2
-_ELSEWHERE_WEIGHT = 0.15
+_ELSEWHERE_WEIGHT, _ELSEWHERE_IN_PAPER = 0.15, 0.25
 # Anything may be put down on a handy surface, most of all in a room where it is used.
 _PUT_DOWN, _IN_ANY_ROOM, _PUT_DOWN_SHARPNESS = 0.2, 0.2, 0.15
 # A thing spends less time where it is left than where it is kept, and less where it only might be.
@@ -74,7 +74,10 @@ class _Search:
         if situation.experience.rules:
             weights = self._ruled(weights)
         self._weights = weights
-        self._of_kind = self._with_sightings(weights / (weights.sum() + _ELSEWHERE_WEIGHT))
+        rest = (
+            _ELSEWHERE_WEIGHT if situation.knowledge.profile.uses_catalogue else _ELSEWHERE_IN_PAPER
+        )
+        self._of_kind = self._with_sightings(weights / (weights.sum() + rest))
 
     def shares(self) -> list[Shares]:
         own = self._situation.experience.objects.get(self._candidate.own or "")
@@ -98,6 +101,8 @@ class _Search:
         by_room = usual[layout.rooms_at] * layout.room_shares
         self._room_at = layout.rooms_at[np.arange(len(of_kind)), by_room.argmax(axis=1)]
         of_room = np.where(self._room_at < 0, 1, by_room.max(axis=1))
+        # Nothing says in which room a named drawer is, though a fridge is in the kitchen.
+        self._room_at[layout.is_named & layout.is_generic & ~layout.has_room] = -1
         self._concept_bases = self._bases_of(attributes)
         self._bases = self._concept_bases[layout.kind_at]
 
@@ -105,7 +110,7 @@ class _Search:
         here = np.where(layout.has_room, of_room, 1) * np.where(layout.finer_at[:, 0] < 0, 1, finer)
         # What a drawer holds depends on its room. A freezer holds ice cream in any.
         chance = of_kind * np.where(layout.is_generic, here, 1)
-        is_stated = (self._bases >= Basis.STATED) & (chance >= LIKELY)
+        is_stated = (self._bases >= Basis.INHERITED) & (chance >= LIKELY)
         self._fit = np.where(is_stated, 1, self._chances_to_fit())
         chance *= self._lingering()[layout.kind_at]
         weights = chance**_SHARPNESS
@@ -124,7 +129,7 @@ class _Search:
         catalogue = knowledge.pack.catalogue
         kept = places_kept(catalogue.things[kind.entry], catalogue)
         is_kept = [kept.get(concept, 0) >= LIKELY for concept in self._layout.concepts]
-        is_stated = self._concept_bases >= Basis.STATED
+        is_stated = self._concept_bases >= Basis.INHERITED
         return np.where(is_kept, 1, np.where(is_stated, _WHERE_LEFT, _WHERE_GUESSED))
 
     def _bases_of(self, attributes: Sequence[Attribute]) -> np.ndarray:
@@ -136,7 +141,11 @@ class _Search:
 
     def _chances_to_fit(self) -> np.ndarray:
         knowledge, inner_cm = self._situation.knowledge, self._layout.inner_cm
-        entry = entry_of(self._candidate.kind, knowledge.pack) if inner_cm.min() < np.inf else None
+        entry = (
+            entry_of(self._candidate.kind, knowledge.pack)
+            if inner_cm.min() < np.inf
+            else None
+        )
         if entry is None or entry.size_cm is None:
             return np.ones(len(inner_cm))
         soft = sum(

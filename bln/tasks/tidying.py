@@ -1,16 +1,17 @@
 """Where to put a thing away: by the household's habits, or else where it usually belongs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...common.errors import InputError
-from ...knowledge import Basis, Described, UnknownWordError, plain_name
+from ...knowledge import Basis, Described, plain_name
 from ..model.experience import Preference
 from ..model.facts import BELONGS_AT
-from ..model.habits import Advice, Habits, spelling_of, words_called
+from ..model.habits import spelling_of, words_called
 from ..model.knowledge import MissingPackError
+from ..model.resemblance import described_by_ending
 from ..query.candidates import Candidate, candidate_named
 from ..query.names import own_object, thing_named
 from ..structure.situation import Situation
@@ -19,14 +20,16 @@ from .search import Place, likely_places, places_asked, read_among
 from .shares import shares_of
 
 _LEAST_SHARE = 0.01
-_EXAMPLES_QUOTED = 3
+# If the places on offer have less than this together, none of them is right.
+_BELONGS_AT_ONE = 0.05
 _USUAL_REASONS = {
     str(Basis.OBSERVED): "it was observed to belong there",
     str(Basis.STATED): "it usually belongs there",
-    str(Basis.INHERITED): "things of its kind usually belong there",
+    str(Basis.INHERITED): "it usually belongs in such a place",
     str(Basis.SIMILARITY): "similar things usually belong there",
 }
 _FORBIDDEN = ("a rule forbids it",)
+_NO_REASON = ("little speaks for it",)
 _WORTH_A_REASON = 0.05
 
 
@@ -37,59 +40,64 @@ class Placement(NamedTuple):
 
 
 def put_away(situation: Situation, name: str, among: Sequence[str] | None) -> list[Placement]:
-    """With `among`, the thing goes to one of those places, so their probabilities sum to 1."""
+    """With `among`, the probabilities sum to 1, unless the thing belongs at none of the places."""
     plain_name(name)  # Refuses what is no name at all.
-    habits, described = situation.model.habits, _described(situation, name)
     if among is not None and not among:
         raise InputError("there is no place to put it: 'among' is empty")
-    candidate = None if described is None else candidate_named(situation, name)
+    described, own = _described(situation, name), own_object(situation, name)
+    candidate = described and (candidate_named(situation, name) if own else Candidate.of(described))
+    found: dict[str, Placement] = {}
+    habitual = list(_by_habit(situation, name, described, among))
     usual = _usual_places(situation, candidate, among)
-    chances = {place.name: place.probability for place in usual}
-    reasons = {place.name: _usual_reasons(place) for place in usual}
-    if habits is not None:
-        own = own_object(situation, name)
-        advice = (
-            habits.advice_on(own) if own else habits.advice(name, words_called(name), described)
-        )
-        undecided = 1 - float(advice.chances.sum())
-        chances = {place: chance * undecided for place, chance in chances.items()}
-        reasons = {
-            place: reasons[place] if undecided > _WORTH_A_REASON else () for place in reasons
-        }
-        for at, (example, chance) in enumerate(zip(habits.places, advice.chances, strict=True)):
-            meant = _places_meant(situation, example, among)
-            for place in meant:
-                chances[place] = chances.get(place, 0.0) + float(chance) / len(meant)
-                if chance >= _WORTH_A_REASON:
-                    reasons[place] = (*_reasons(habits, advice, at), *reasons.get(place, ()))
-    allowed = _allowed(situation, candidate, list(chances))
-    chances = {place: chance * allowed[place] for place, chance in chances.items()}
-    total = sum(chances.values())
-    scale = 1 / total if total and among is not None else 1
-    return [
-        Placement(place, chance * scale, reasons.get(place, ()) if allowed[place] else _FORBIDDEN)
-        for place, chance in sorted(chances.items(), key=lambda pair: -pair[1])
-        if among is not None or chance >= _LEAST_SHARE
-    ]
+    allowed = _allowed(situation, candidate, [place.name for place in (*habitual, *usual)])
+    # What the habits give to a place that is forbidden, or not on offer, is for the knowledge.
+    undecided = 1 - sum(place.probability * allowed[place.name] for place in habitual)
+    for place, chance, reasons in [*habitual, *(_as_usual(own, undecided) for own in usual)]:
+        _, before, earlier = found.get(place, (place, 0.0, ()))
+        reasons = (*earlier, *reasons) if allowed[place] else _FORBIDDEN
+        found[place] = Placement(place, before + chance * allowed[place], reasons)
+    ranked = sorted(found.values(), key=lambda place: -place.probability)
+    if among is None:
+        return [place for place in ranked if place.probability >= _LEAST_SHARE]
+    total = max(sum(place.probability for place in ranked), _BELONGS_AT_ONE)
+    return [Placement(place, p / total, reasons or _NO_REASON) for place, p, reasons in ranked]
 
 
 def _described(situation: Situation, name: str) -> Described | None:
-    """A household has its own words. With no preferences to go by, an unknown one is refused."""
+    """A household has its own words, so no name is refused."""
     try:
         return thing_named(situation, name)
-    except (UnknownWordError, MissingPackError):
-        if situation.model.habits is None:
-            raise
-        return None
+    except (InputError, MissingPackError):
+        return described_by_ending(name, situation.knowledge.pack)
+
+
+def _by_habit(
+    situation: Situation, name: str, described: Described | None, among: Sequence[str] | None
+) -> Iterator[Placement]:
+    if (habits := situation.model.habits) is None:
+        return
+    own = own_object(situation, name)
+    advice = habits.advice_on(own) if own else habits.advice(name, words_called(name), described)
+    for at, chance in enumerate(advice.chances.tolist()):
+        meant = _places_meant(situation, habits.places[at], among)
+        reasons = habits.reasons(advice, at) if chance >= _WORTH_A_REASON else ()
+        yield from (Placement(place, chance / len(meant), reasons) for place in meant)
+
+
+def _as_usual(place: Place, undecided: float) -> Placement:
+    chance = place.probability * undecided
+    has_reason = chance >= _WORTH_A_REASON and place.basis in _USUAL_REASONS
+    return Placement(place.name, chance, (_USUAL_REASONS[place.basis],) if has_reason else ())
 
 
 def _usual_places(
     situation: Situation, candidate: Candidate | None, among: Sequence[str] | None
 ) -> list[Place]:
     if candidate is None:
-        return (
-            [Place(place, 1 / len(among), str(Basis.NOTHING)) for place in among] if among else []
-        )
+        return [
+            Place(place, _LEAST_SHARE / len(among or ()), str(Basis.NOTHING))
+            for place in among or ()
+        ]
     concepts, asked = ({}, None) if among is None else read_among(situation, among)
     layout = layout_of(situation, candidate.kind, asked)
     shares = shares_of(situation, candidate, layout, BELONGS_AT)[0]
@@ -134,21 +142,3 @@ def _allowed(
         name: float(shares.allowed[layout.inside(concept, shares.room_at)].max(initial=0))
         for name, concept in concepts.items()
     }
-
-
-def _usual_reasons(place: Place) -> tuple[str, ...]:
-    is_told = place.probability >= _WORTH_A_REASON and place.basis in _USUAL_REASONS
-    return (_USUAL_REASONS[place.basis],) if is_told else ()
-
-
-def _reasons(habits: Habits, advice: Advice, at: int) -> list[str]:
-    nearest, rule = habits.examples[advice.nearest[at]], advice.rules[at]
-    if advice.is_exact:
-        return [f"told: {nearest.name} goes to {nearest.place_name}"]
-    reasons = [f"it is like {nearest.name}"]
-    if rule is not None:
-        examples = zip(habits.examples, habits.features, habits.is_at[at], strict=True)
-        names = [example.name for example, own, is_at in examples if is_at and rule in own.labels]
-        quoted = ", ".join(names[-_EXAMPLES_QUOTED:])
-        reasons.insert(0, f"rule: what is {rule} goes to {nearest.place_name} ({quoted})")
-    return reasons

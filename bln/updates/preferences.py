@@ -22,9 +22,11 @@ def with_preference(situation: Situation, thing: str, place: str) -> Situation:
     thing, place, experience = thing.strip(), place.strip(), situation.experience
     check_limit("preferences", len(experience.preferences_told) + 1, MAX_SEEDS)
     described = concept = None
-    with suppress(UnknownWordError, MissingPackError):
+    with suppress(InputError, MissingPackError):
         described = thing_named(situation, thing)
-    with suppress(UnknownWordError, MissingPackError):
+    # Beside a map, a strange id is a slip.
+    has_map = any(own.is_mapped for own in experience.places.values())
+    with suppress(UnknownWordError if has_map else InputError, MissingPackError):
         concept = attribute_named(situation, BELONGS_AT, place).concept
     preference = Preference(thing, described, place, concept, experience.history.last_id)
     told = (*experience.preferences_told, preference)

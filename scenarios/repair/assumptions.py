@@ -156,7 +156,7 @@ def _substitution(
 def _location(
     proposals: Proposals, stand_in: StandIn, placement: Placement, changes: Changes
 ) -> Assumption:
-    name, (place, probability, basis) = stand_in.name, placement.place
+    name, (place, probability, basis, _) = stand_in.name, placement.place
     # The missing thing, once found, is what the plan took it to be.
     others = [] if stand_in.approvals else _granted(proposals, stand_in, changes)
     return Assumption(

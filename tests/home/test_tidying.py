@@ -95,3 +95,25 @@ def test_a_rule_outweighs_a_habit(network, relation):
     best, other = home.put_away("table knife", ["toy box", "drawer"])
     assert (best.name, other.probability) == ("drawer", 0)
     assert "toy box" not in [place.name for place in home.put_away("table knife")]
+
+
+@pytest.mark.parametrize(
+    ("place", "examples", "thing"),
+    [
+        ("fridge", "milk, orange juice", "bleach"),
+        ("fridge", "milk, cheese", "ice cream"),
+        ("toy box", "toy knife, toy hammer", "kitchen knife"),
+    ],
+)
+def test_no_likeness_sends_a_thing_where_it_does_or_takes_harm(network, place, examples, thing):
+    home = taught(network, **{place: examples})
+    assert home.put_away(thing)[0].name == network.put_away(thing)[0].name != place
+
+
+def test_a_thing_that_belongs_at_none_of_the_places_is_sent_to_none(network):
+    assert network.put_away("bleach", ["fridge", "toy box"])[0].probability < 0.2
+
+
+def test_explain_gives_the_rule(network):
+    home = taught(network, basket="shirt, socks")
+    assert "clothing goes to basket" in home.explain("P(BelongsAt(x,Basket) | IsA(x,Jeans))")
