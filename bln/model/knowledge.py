@@ -13,7 +13,7 @@ from .facts import Attribute, as_scored
 StoredCells = Mapping[tuple[Thing, Attribute], tuple[float, int]]
 """The strength and the basis of the cells that a saved network holds."""
 
-_MEMO_BYTES = 24_000_000
+_MEMO_BYTES, _SCORES_BYTES = 16_000_000, 16_000_000
 # A cell's features take far more memory than its strength, so few are scored at once.
 _CELLS_AT_ONCE = 100_000
 
@@ -26,6 +26,7 @@ class Knowledge:
     """`record` names the pack. If that is not at hand, `pack` is the starter, and `stored` holds.
 
     `memo` keeps what depends on the pack and the profile alone, for every network that has them.
+    `scores` keeps the source's answers apart, since they are far dearer to get again.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Knowledge:
         self.stored = stored
         self.source = profile.source(pack)
         self.memo = Memo(_MEMO_BYTES)
+        self.scores = Memo(_SCORES_BYTES)
 
     @staticmethod
     @lru_cache(maxsize=4)

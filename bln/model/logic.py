@@ -111,16 +111,26 @@ def first_of(cases: Iterable[tuple[Formula, Formula]], otherwise: Formula) -> Fo
 
 def restricted(formula: Formula, values: Mapping[Variable, Formula]) -> Formula:
     """The formula with some of its variables set, or replaced by formulas."""
+    return _restricted(formula, values, {})
+
+
+def _restricted(
+    formula: Formula, values: Mapping[Variable, Formula], done: dict[int, Formula]
+) -> Formula:
+    """`done` has the result for each part that was met before, since many rules share parts."""
     if isinstance(formula, Variable):
         return values.get(formula, formula)
     if isinstance(formula, Not):
-        return negation(restricted(formula.operand, values))
+        return negation(_restricted(formula.operand, values, done))
     if isinstance(formula, bool) or _is_untouched(formula, values):
         return formula
-    parts = [restricted(part, values) for part in formula.parts]
-    if isinstance(formula, All):
-        return all_of(parts)
-    return first_of(zip(parts[:-1:2], parts[1::2], strict=True), parts[-1])
+    if id(formula) not in done:
+        parts = [_restricted(part, values, done) for part in formula.parts]
+        if isinstance(formula, All):
+            done[id(formula)] = all_of(parts)
+        else:
+            done[id(formula)] = first_of(zip(parts[:-1:2], parts[1::2], strict=True), parts[-1])
+    return done[id(formula)]
 
 
 def _is_untouched(formula: Compound, values: Mapping[Variable, Formula]) -> bool:

@@ -53,6 +53,16 @@ class Model(Context):
         definitions = self.memo.get(key) or self.memo.keep(key, Definitions(self, own, key[1]))
         return Individual(population, definitions)
 
+    def unnamed(
+        self, given: Sequence[Thing], named: Sequence[Thing], materials: Sequence[str]
+    ) -> Individual:
+        """An object of a question. The arguments are those of `Kinds.blocks`."""
+        key = (tuple(given), tuple(named), tuple(materials))
+        if (known := self._columns.get(key)) is not None:
+            return known
+        individual = self.individual(self.kinds.blocks(given, named, materials))
+        return self._columns.keep(key, individual, 2000 + 32 * individual.population.size)
+
     def constraints(self, individual: Individual) -> Constraints:
         """Those about kinds that the object cannot be are left out."""
         if not self.rulebook.constrained:

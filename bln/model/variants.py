@@ -61,25 +61,25 @@ class Variants:
 
     def scored(self, attribute: Attribute) -> tuple[np.ndarray, np.ndarray]:
         """The knowledge's strength and basis for each kind."""
-        key = (self, as_scored(attribute), "scored")
-        return self.knowledge.memo.get(key) or self._score([attribute])[key[1]]
+        key = (self, as_scored(attribute))
+        return self.knowledge.scores.get(key) or self._score([attribute])[key[1]]
 
     def basis(self, kind: Thing, attribute: Attribute) -> Basis:
         return Basis(self.scored(attribute)[1][self.position_of[kind]])
 
     def _score(self, attributes: Iterable[Attribute]) -> dict[Attribute, tuple]:
         """All the concepts of one relation go in one call, which is far quicker than many."""
-        memo = self.knowledge.memo
+        memo = self.knowledge.scores
         by_relation: dict[str, list[str]] = {}
         for attribute in dict.fromkeys(map(as_scored, attributes)):
-            if (self, attribute, "scored") not in memo:
+            if (self, attribute) not in memo:
                 by_relation.setdefault(attribute.relation, []).append(attribute.concept)
         found = {}
         for relation, concepts in by_relation.items():
             strengths, bases = self._strengths(relation, concepts)
             for concept, *cells in zip(concepts, strengths.T, bases.T, strict=True):
                 attribute = Attribute(relation, concept)
-                key, size = (self, attribute, "scored"), 9 * len(self.kinds)
+                key, size = (self, attribute), 9 * len(self.kinds)
                 found[attribute] = memo.keep(key, tuple(cells), size)
         return found
 

@@ -12,7 +12,7 @@ from ..model.facts import FITS_IN, Attribute, Subject, attributes_in, kinds_in
 from ..model.logic import signed
 from ..model.model import Individual, Model
 from ..structure.situation import Situation
-from ..template import parse_query
+from ..template import EvidenceError, parse_query
 from .posterior import Posterior, named, posterior
 from .questions import Claim, Question, alternatives, kinds_given, object_meant, understand
 from .results import Answer, Result
@@ -51,19 +51,29 @@ class Inquiry:
 
     @cached_property
     def targets(self) -> list[tuple[str, tuple[Claim, ...]]]:
-        """For an object of no given kind, a wildcard also lists what its likeliest kinds have."""
+        """For an object of no given kind, a wildcard also lists what its likeliest kinds have.
+
+        One that asks for its kind leaves out the categories, which would come before every answer.
+        """
         targets, evidence, wildcard = self.question
         if not wildcard or not self.situation.knowledge.profile.uses_catalogue:
             return targets
         name = wildcard[0].object
-        if wildcard[0].relation != IS_A and kinds_given(self.situation, evidence, name):
+        given, setting = kinds_given(self.situation, evidence, name), self.situation.setting
+        if wildcard[0].relation != IS_A and given:
             return targets
         likeliest = self.likeliest_kinds(name, _FURTHER_KINDS)
         kinds = [kind for kind, share in likeliest if share >= _LEAST_FURTHER_SHARE]
         further = alternatives(self.situation, wildcard, kinds)
-        return list(
-            {target[0].subject: (name, target) for name, target in [*targets, *further]}.values()
-        )
+        found = {target[0].subject: (label, target) for label, target in [*targets, *further]}
+        if wildcard[0].relation != IS_A or not all(map(setting.kinds.is_open, given)):
+            return list(found.values())
+        return [
+            target
+            for kind, target in found.items()
+            if isinstance(kind, Thing)
+            and (kind in setting.seed_things or not setting.kinds.is_open(kind))
+        ]
 
     def result(self, **options: Any) -> Result:
         """The options are those of `situated.inference.infer`."""
@@ -82,7 +92,15 @@ class Inquiry:
 
     def posterior(self, targets: Sequence[Sequence[Claim]], **options: Any) -> Posterior:
         terms = [[self.term(claim) for claim in target] for target in targets]
-        return posterior(self.situation.model, self.individuals, terms, self.evidence, **options)
+        model = self.situation.model
+        try:
+            return posterior(model, self.individuals, terms, self.evidence, **options)
+        except EvidenceError as error:
+            # The grounder cannot blame an object's kind, since it is given no rows of any other.
+            kinds = [str(c) for c in self.question.evidence if c.relation == IS_A and c.is_asserted]
+            if unnamed := [kind for kind in kinds if kind not in str(error)]:
+                error.args = (f"{error}, given {', '.join(unnamed)}",)
+            raise
 
     def individual(self, name: str) -> Individual:
         return self.individuals[self._entity[name]]
@@ -127,8 +145,7 @@ class Inquiry:
         if (own := object_meant(self.situation, evidence, name)) is not None:
             return named(model, own, facts)
         given = kinds_given(self.situation, evidence, name)
-        kinds = list(dict.fromkeys(kinds_in(facts)))
-        return model.individual(model.kinds.blocks(given, kinds, model.materials_in(facts)))
+        return model.unnamed(given, list(dict.fromkeys(kinds_in(facts))), model.materials_in(facts))
 
     def _bases(self, targets: Sequence[Sequence[Claim]], found: Posterior) -> list[Basis]:
         """A conjunction is no firmer than its weakest part."""
@@ -137,6 +154,11 @@ class Inquiry:
         objects = dict.fromkeys(claim.object for target in targets for claim in target)
         carriers = {name: self._carrier(name) for name in objects}
         bases = [min(self._basis(c, *carriers[c.object]) for c in target) for target in targets]
+        is_exact = found.method == "exact" and self.situation.knowledge.profile.uses_catalogue
+        certain = (0, 1) if is_exact else ()
+        for at, probability in enumerate(found.probabilities):
+            if probability in certain and bases[at] < Basis.INHERITED:
+                bases[at] = Basis.INHERITED  # It follows from the evidence.
         if self.situation.experience.rules:
             before = self.without_rules.posterior(targets).probabilities
             is_ruled = rests_on_rules(np.array(before), np.array(found.probabilities))

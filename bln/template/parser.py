@@ -4,14 +4,23 @@ Each function raises `ParseError`, which marks the place. `source` names the fil
 came from.
 """
 
+import re
 from functools import lru_cache
 from typing import Any
 
 from ...common.errors import InputError
 from ...common.limits import MAX_EVIDENCE_CHARACTERS, MAX_QUERY_CHARACTERS, check_limit
 from .errors import ModelError
-from .formulas import Formula, Literal, Query, check_nesting
+from .formulas import FALSE, KEYWORD_PATTERN, TRUE, Atom, Formula, Literal, Query, check_nesting
 from .statements import Database
+
+_WORDS = r" *(\w+(?: \w+)*|\*) *"
+_LITERAL = rf" *(!?)(?!{KEYWORD_PATTERN})([A-Z][a-z]\w+)\({_WORDS},{_WORDS}\) *"
+_LITERALS = rf"{_LITERAL}(?:,{_LITERAL})*"
+_find_plain_literals = re.compile(_LITERAL).findall
+_match_plain_query = re.compile(
+    rf"P\((?P<targets>{_LITERALS})(?:\|(?P<evidence>{_LITERALS}))?\)"
+).fullmatch
 
 
 def parse_query(text: str, *, bare_names: bool = False) -> Query:
@@ -72,7 +81,23 @@ def _parse_formulas(
 @lru_cache(maxsize=256)
 def _parse_short(text: str, start: str, bare_names: bool) -> Any:
     """Robots ask the same things over and over, and the results are immutable."""
-    return _parse(text, start, None, bare_names)
+    plain = _plain_query(text) if start == "query" else None
+    return plain or _parse(text, start, None, bare_names)
+
+
+def _plain_query(text: str) -> Query | None:
+    """Most queries need no grammar, whose start-up takes longer than all the rest of an answer."""
+    if (match := _match_plain_query(text)) is None:
+        return None
+    sides = [
+        tuple(
+            Literal(Atom(function, (first, second)), FALSE if negation else TRUE)
+            for negation, function, first, second in _find_plain_literals(side)
+        )
+        for side in match.group("targets", "evidence")
+        if side
+    ]
+    return Query(*sides)
 
 
 def _parse(

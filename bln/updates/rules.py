@@ -89,10 +89,13 @@ def _checked(situation: Situation, rules: Iterable[Rule]) -> Situation:
         children = [individual.definitions.formula(rule.facts[0].subject) for rule in fragments]
         asked = children if model.rulebook.relates_objects else []
         is_possible = posterior_of_each(model, individual, mixtures, asked)[1] > 0
+        if not is_possible.any():
+            _check_possible(situation, "x", individual, "no possible world")
         for own in (situation.experience.objects[key] for key in ids):
             _check_possible(situation, own.id, one := named(model, own), f"no possible {own.id}")
             for rule in fragments:
-                one.definitions.formula(rule.facts[0].subject)
+                if own.id.casefold() in rule.objects:
+                    one.definitions.formula(rule.facts[0].subject)
     except CyclicGroundingError:
         conditions = {fact.subject for rule in fragments for fact in rule.facts[1:]}
         suspects = [rule for rule in fragments if rule.facts[0].subject in conditions] or fragments
@@ -101,8 +104,7 @@ def _checked(situation: Situation, rules: Iterable[Rule]) -> Situation:
             f"an atom would depend on itself through {texts}: use a constraint there instead"
         ) from None
     for seed in (seed for seed, possible in zip(seeds, is_possible, strict=True) if not possible):
-        verdict = f"no possible {seed.name if is_possible.any() else 'world'}"
-        _check_possible(situation, "x", ordinary(model, [seed])[0], verdict)
+        _check_possible(situation, "x", ordinary(model, [seed])[0], f"no possible {seed.name}")
     return situation
 
 
