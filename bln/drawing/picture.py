@@ -94,10 +94,14 @@ def query_picture(situation: Situation, text: str, links: int | None = None) -> 
         centre = _kinds_that_matter(inquiry, name, named)
         own_links = _links_around(centre, named) if links is None else links
         sketches[name] = Sketch(situation, centre, named, own_links)
-    for claim, influences in zip(asked, influences_on(inquiry, asked), strict=True):
-        [now] = inquiry.posterior([[claim]]).probabilities
-        for cause, _ in influences:
-            sketches[claim.object].add_influence(cause.subject, claim.subject, now)
+    for claim in asked:
+        for cause, _, now, through in influences_on(inquiry, claim):
+            sketch = sketches[claim.object]
+            for need, probability in through:
+                sketch.add_influence(need.subject, claim.subject, now)
+                sketch.add_influence(cause.subject, need.subject, probability)
+            if not through:
+                sketch.add_influence(cause.subject, claim.subject, now)
 
     title = " ".join(text.split())
     if question.is_open:

@@ -46,9 +46,10 @@ class Sketch:
 
     def add_influence(self, cause: Subject | None, effect: Subject | None, strength: float) -> None:
         """A material or a state stands beside the kinds, with an edge to what it decides."""
-        if cause is not None and effect in self.columns and self.columns[effect] != 0:
+        if cause is not None and effect in self.columns and effect not in self._centre:
+            if self.columns.get(cause) != 0:
+                self.edges = {edge: p for edge, p in self.edges.items() if cause not in edge}
             self.columns[cause] = 0
-            self.edges = {edge: p for edge, p in self.edges.items() if edge[1] != cause}
             self.edges[cause, effect] = strength
 
     def _link(self, parent: Subject, child: Subject, strength: float) -> None:

@@ -1,12 +1,23 @@
 """Why an answer is what it is, in a few lines."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from ...knowledge import HAS_PROPERTY, IS_A, USED_FOR, Thing, entry_of, kinds_of
+from ...knowledge import HAS_PROPERTY, IS_A, USED_FOR, Thing, entry_of, kinds_of, places_implied
 from ..model.counts import EQUIVALENT_SAMPLE_SIZE
-from ..model.facts import BELONGS_AT, Attribute, attributes_in, display_name, traits_in
+from ..model.cpfs import inner_size
+from ..model.experience import OwnPlace
+from ..model.facts import (
+    BELONGS_AT,
+    LIKELY,
+    PLACE_RELATIONS,
+    Attribute,
+    attributes_in,
+    display_name,
+    traits_in,
+)
 from ..structure.situation import Situation
-from .influences import influences_on
+from .influences import Influence, facts_about, influences_on
 from .inquiry import Inquiry, basis_of
 from .links import strengths_of, support_of
 from .names import thing_named
@@ -15,9 +26,11 @@ from .results import Answer
 
 _ANSWERS_EXPLAINED = 3
 _KINDS_EXPLAINED = 2
-_NOTABLE_SHARE = 0.15
+_FACTS_QUOTED = 3
+_NOTABLE_SHARE, _LEADING_SHARE = 0.15, 0.85
 _RULES_EXPLAINED = 6
 _VISIBLE_CHANGE = 0.005
+_HOW_OFTEN = [(0.9, ""), (0.5, "often "), (0.15, "sometimes "), (0.03, "seldom "), (0, "not ")]
 
 BASIS_IN_WORDS = {
     "nothing": "nothing is known either way",
@@ -46,7 +59,10 @@ def explain(inquiry: Inquiry) -> str:
 def _chain(inquiry: Inquiry, claim: Claim) -> Iterator[str]:
     situation, name, subject = inquiry.situation, claim.object, claim.subject
     if subject is None:
-        yield from (_size_line(inquiry, each) for each in (name, claim.name))
+        yield from _size_lines(inquiry, claim)
+        return
+    if known := [fact for fact in facts_about(inquiry, name) if fact.subject == subject]:
+        yield f"{claim_of(name, subject)._replace(is_asserted=known[0].value)} is known"
         return
     given = kinds_given(situation, inquiry.question.evidence, name)
     clues = [] if given else attributes_in(facts_claimed(inquiry.question.evidence, name))
@@ -61,14 +77,19 @@ def _chain(inquiry: Inquiry, claim: Claim) -> Iterator[str]:
         else:
             ranked = [(kind, share) for kind, share in ranked if is_under(kind, subject)]
 
+    influences = influences_on(inquiry, claim) if given else []
     kinds = [pair for at, pair in enumerate(ranked) if at == 0 or pair[1] >= _NOTABLE_SHARE]
+    if influences and not situation.setting.kinds.is_open(given[0]):
+        kinds = [(given[0], 1.0)]
     for kind, share in kinds[:_KINDS_EXPLAINED]:
-        if 0 < share < 0.9:
-            yield f"{name} is {kind.name}, and nothing more specific, with probability {share:.2f}"
+        if 0 < share < _LEADING_SHARE and kind != subject:
+            yield f"the most specific kind of {name} is {kind.name} with probability {share:.2f}"
         for attribute in [*attributes, *clues]:
-            yield from _fragment_lines(inquiry, name, kind, attribute)
-    if given and ranked:
-        yield from _influence_lines(inquiry, claim, ranked[0][0])
+            lines = _fragment_lines(inquiry, name, kind, attribute)
+            # Where a material or a state decides, what holds of the kind is only the start.
+            yield from islice(lines, 1) if influences else lines
+    for influence in influences:
+        yield from _influence_lines(inquiry, claim, influence, given[0])
 
 
 def _fragment_lines(
@@ -88,10 +109,12 @@ def _fragment_lines(
             [reason] = habits.reasons(advice, at := int(advice.chances.argmax()))
             yield f"  preference for {habits.places[at].place_name}: {chance:.2f} ({reason})"
     support = support_of(situation, kind, attribute)
-    yield from (f"  source: {fact}" for fact in support.facts)
+    yield from (
+        f"  {fact}" if ": " in fact else f"  source: {fact}"
+        for fact in support.facts[:_FACTS_QUOTED]
+    )
     if (place := situation.experience.place_of_concept.get(attribute.concept)) is not None:
-        within = f" in {display_name(place.within)}" if place.within else ""
-        yield f"  source: {place.id} is a {place.kind}{within}"
+        yield f"  {_place_line(place)}"
     uses = situation.knowledge.pack.catalogue.uses
     is_use = attribute.relation == USED_FOR and situation.knowledge.profile.uses_catalogue
     if is_use and attribute.concept in uses and (needs := uses[attribute.concept].needs):
@@ -107,40 +130,66 @@ def _fragment_lines(
             )
 
 
-def _influence_lines(inquiry: Inquiry, claim: Claim, kind: Thing) -> Iterator[str]:
-    [now] = inquiry.posterior([[claim]]).probabilities
-    for cause, without in influences_on(inquiry, [claim])[0]:
-        verb = "raises" if now > without else "lowers"
-        yield f"{cause} -> {claim}: {verb} it from {without:.2f} to {now:.2f}"
-        assert isinstance(cause.subject, Attribute)
-        if cause.is_asserted and isinstance(claim.subject, Attribute):
-            yield from _reason_lines(
-                inquiry, kind, cause.subject.concept, claim.subject, claim.object
-            )
-
-
-def _reason_lines(
-    inquiry: Inquiry, kind: Thing, cause: str, attribute: Attribute, name: str
+def _influence_lines(
+    inquiry: Inquiry, claim: Claim, influence: Influence, kind: Thing
 ) -> Iterator[str]:
-    """What the catalogue says that links a material or a state to an attribute."""
-    pack, (relation, concept) = inquiry.situation.knowledge.pack, attribute
+    cause, without, now, through = influence
+    steps = [str(need._replace(is_asserted=chance >= LIKELY)) for need, chance in through]
+    chain = " -> ".join(filter(None, [str(cause), ", ".join(steps), str(claim)]))
+    yield f"{chain}: {'raises' if now > without else 'lowers'} it from {without:.2f} to {now:.2f}"
+    if not cause.is_asserted or not isinstance(cause.subject, Attribute):
+        return
+    for effect in [need for need, _ in through] or [claim]:
+        if isinstance(effect.subject, Attribute):
+            reason = _reason(inquiry.situation, kind, cause.subject.concept, effect.subject)
+            yield from [f"  {reason}"] if reason else []
+
+
+def _reason(situation: Situation, kind: Thing, cause: str, effect: Attribute) -> str | None:
+    """What links a material, a state or a place to an attribute."""
+    pack, (relation, concept) = situation.knowledge.pack, effect
     catalogue = pack.catalogue
-    row = catalogue.properties.get(concept) if relation == HAS_PROPERTY else None
-    if row and inquiry.situation.model.is_material(cause) and row.sort == "physical":
+    if place := situation.experience.place_of_concept.get(cause):
+        return _place_line(place)
+    if not situation.knowledge.profile.uses_catalogue:
+        return None
+    if relation in PLACE_RELATIONS and (places := entry_of(kind, pack).places_if.get(cause)):
+        return f"catalogue: {kind.name} belongs, if {cause}, at: {', '.join(places)}"
+    if relation in PLACE_RELATIONS and cause in catalogue.places:
+        is_inside = places_implied(cause, catalogue).get(concept, 0) >= LIKELY
+        return f"catalogue: what is at {cause} is usually at {concept}" if is_inside else None
+    if relation == USED_FOR and cause in catalogue.properties:
+        is_state = catalogue.properties[cause].sort == "state"
+        return f"catalogue: being {cause} stands in the way of this use" if is_state else None
+    if relation != HAS_PROPERTY or (row := catalogue.properties.get(concept)) is None:
+        return None
+    if situation.model.is_material(cause) and row.sort == "physical":
         chance = catalogue.materials[cause].properties.get(concept, 0.0)
-        yield f"  source: catalogue: {cause} is {concept} with probability {chance:.2f}"
-    elif row and any(cause in c.properties for c in (*row.whenever, *row.unless)):
-        yield f"  source: catalogue: what is {cause} is {'not ' * any(cause in c.properties for c in row.unless)}{concept}"
-    elif relation == USED_FOR and cause in inquiry.individual(name).definitions.unfit_for(concept):
-        yield f"  source: catalogue: what is {cause} is no use for this"
-    elif relation != USED_FOR and (places := entry_of(kind, pack).places_if.get(cause)):
-        yield f"  source: catalogue: {kind.name} belongs, if {cause}, at: {', '.join(places)}"
+        return f"catalogue: {cause} is {_how_often(chance)}{concept}"
+    for causes, value in ((row.unless, False), (row.whenever, True)):
+        for properties, chance in (found for found in causes if cause in found.properties):
+            often = _how_often(chance if value else 1 - chance)
+            return f"catalogue: what is {' and '.join(properties)} is {often}{concept}"
+    return None
 
 
-def _size_line(inquiry: Inquiry, name: str) -> str:
-    [(kind, _)] = inquiry.likeliest_kinds(name, 1)
-    size = entry_of(kind, inquiry.situation.knowledge.pack).size_cm
-    return f"{name} is {kind.name}, " + (f"about {size:.3g} cm long" if size else "of unknown size")
+def _how_often(chance: float) -> str:
+    return next(words for least, words in _HOW_OFTEN if chance >= least)
+
+
+def _place_line(place: OwnPlace) -> str:
+    within = f" in {display_name(place.within)}" if place.within else ""
+    return f"{place.id} is a {place.kind}{within}"
+
+
+def _size_lines(inquiry: Inquiry, claim: Claim) -> Iterator[str]:
+    pack = inquiry.situation.knowledge.pack
+    [(kind, _)], [(holder, _)] = (inquiry.likeliest_kinds(n, 1) for n in (claim.object, claim.name))
+    size, room = entry_of(kind, pack).size_cm, inner_size(pack.catalogue, entry_of(holder, pack))
+    yield f"{kind.name} is " + (f"about {size:.3g} cm long" if size else "of unknown size")
+    yield f"{holder.name} holds " + (
+        f"things up to about {room:.3g} cm" if room > 0.1 else "nothing"
+    )
 
 
 def _taxonomy_line(situation: Situation, name: str, kind: Thing, other: Thing) -> str:

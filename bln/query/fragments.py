@@ -26,9 +26,9 @@ _NODE = Function("Node", ("object", "name"))
 _APPLIES = Function("RuleApplies", ("object", "rule"))
 _IF_THEN_ELSE = Deterministic([[[0, 1], [0, 1]], [[0, 0], [1, 1]]])
 
-# Sizes are compared on this scale, in cm. Crumpled, a flexible thing of 1 g is this wide.
+# Sizes are compared on this scale, in cm. Crumpled, a flexible thing of 1 g needs this much room.
 _LENGTHS = 0.3 * 1.25 ** np.arange(38)
-_CRUMPLED_CM = 2.2
+_CRUMPLED_CM = 3.8
 _FIT_LIMITS = {"size": _LENGTHS, "inner size": _LENGTHS, "mass": (_LENGTHS / _CRUMPLED_CM) ** 3}
 
 

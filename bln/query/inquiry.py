@@ -14,7 +14,15 @@ from ..model.model import Individual, Model
 from ..structure.situation import Situation
 from ..template import EvidenceError, parse_query
 from .posterior import Posterior, named, posterior
-from .questions import Claim, Question, alternatives, kinds_given, object_meant, understand
+from .questions import (
+    Claim,
+    Question,
+    alternatives,
+    facts_claimed,
+    kinds_given,
+    object_meant,
+    understand,
+)
 from .results import Answer, Result
 from .terms import FitsIn, Term
 
@@ -173,18 +181,27 @@ class Inquiry:
         [(kind, _)] = self.likeliest_kinds(name, 1)
         if given or name in self._detected:
             return kind, Basis.INHERITED if given else Basis.OBSERVED
-        facts = [
-            f
-            for c in self.question.evidence
-            if c.object == name and c.is_asserted
-            for f in c.meaning
-        ]
+        return kind, self._basis_of_clues(name, kind)
+
+    def _basis_of_clues(self, name: str, kind: Thing) -> Basis:
+        """How firmly the evidence on an object of no given kind is known of one kind."""
         model, individual = self.situation.model, self.individual(name)
-        clues = [basis_of(model, individual, kind, clue) for clue in attributes_in(facts)]
-        return kind, min(clues, default=Basis.NOTHING)
+        clues = attributes_in(facts_claimed(self.question.evidence, name))
+        return min((basis_of(model, individual, kind, c) for c in clues), default=Basis.NOTHING)
+
+    def _is_sought(self, name: str, kind: Thing) -> bool:
+        """Whether only an object's attributes can tell that it is of this very kind."""
+        situation = self.situation
+        has_kind = name in self._detected or kinds_given(situation, self.question.evidence, name)
+        is_value = (
+            situation.knowledge.profile.uses_catalogue or kind in situation.setting.seed_things
+        )
+        return not has_kind and is_value and not situation.setting.kinds.is_open(kind)
 
     def _basis(self, claim: Claim, kind: Thing, firmest: Basis) -> Basis:
-        individual = self.individual(claim.object)
+        individual, subject = self.individual(claim.object), claim.subject
+        if isinstance(subject, Thing) and self._is_sought(claim.object, subject):
+            return self._basis_of_clues(claim.object, subject)
         basis = min(basis_of(self.situation.model, individual, kind, claim.subject), firmest)
         given = (c for c in self.question.evidence if c.object == claim.object)
         is_given = any(fact.subject == claim.subject for c in given for fact in c.meaning)

@@ -8,7 +8,7 @@ import numpy as np
 from ....knowledge import HAS_PROPERTY, logistic, logit
 from ....knowledge.catalogue import Catalogue
 from ....knowledge.catalogue.rows import Shares
-from ..facts import Attribute
+from ..facts import LIKELY, Attribute
 from .rows import FAINT_GUESS, LEAST_LISTED, Rows
 
 # A state that a row does not list, and one that is not said of such things at all.
@@ -26,8 +26,11 @@ def property_of(rows: Rows, name: str) -> np.ndarray:
         return _where_unlisted(rows, name, np.zeros(len(rows.shares)))
     strengths = rows.strength(attribute)
     is_listed = rows.by_kind(name in entry.properties for entry in rows.entries) > 0
-    if declared.sort == "state" or declared.of:
+    if declared.sort in ("state", "condition"):
         strengths = np.where(is_listed, strengths, _where_unlisted(rows, name, strengths))
+    elif declared.of:
+        allows = rows.by_material(allows_form(rows.catalogue, m, name) for m in rows.materials)
+        strengths = strengths * np.where(rows.is_unlisted, allows, 1)
     if not (given := of_materials(rows.catalogue, name)):
         return strengths
     of_material = rows.by_material(given.get(material, 0.0) for material in rows.materials)
@@ -58,6 +61,15 @@ def of_materials(catalogue: Catalogue, name: str) -> dict[str, float]:
     return {row.name: row.properties[name] for row in materials if name in row.properties}
 
 
+def allows_form(catalogue: Catalogue, material: str, name: str) -> float:
+    """How likely a thing is to keep a form or a hazard in a material: rubber takes no edge."""
+    declared = catalogue.properties[name]
+    if not declared.of or declared.sort not in ("form", "hazard"):
+        return 1.0
+    chance = max(of_materials(catalogue, needed).get(material, 0.0) for needed in declared.of)
+    return min(max(chance, LEAST_LISTED) / LIKELY, 1) ** 2
+
+
 def _tilted(rows: Rows, listed: np.ndarray, of_material: np.ndarray) -> np.ndarray:
     """A row that is sure speaks for each of its own materials, and only for those."""
     lead = logit(of_material) - rows.usual_mean(logit(of_material))
@@ -69,7 +81,7 @@ def _tilted(rows: Rows, listed: np.ndarray, of_material: np.ndarray) -> np.ndarr
 def _where_unlisted(rows: Rows, name: str, guesses: np.ndarray) -> np.ndarray:
     """A state is rare, and a condition such as fresh is usual. What is not raw is cooked."""
     declared = rows.catalogue.properties[name]
-    if declared.sort == "condition":
+    if declared.sort == "condition" and declared.of:
         guesses = np.maximum(guesses, _USUAL_CONDITION)
     elif declared.sort == "state":
         guesses = np.where(guesses > FAINT_GUESS, guesses, _RARE_STATE)

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from ....knowledge import logistic
-from ....knowledge.catalogue import Bound, Entry
+from ....knowledge.catalogue import Bound, Catalogue, Entry
 from ..facts import LIKELY
 from .rows import Rows
 
 # The scale of that distribution.
-_SPREAD = {"size": 0.2, "inner size": 0.15, "mass": 0.35}
+_SPREAD = {"size": 0.2, "inner size": 0.1, "mass": 0.35}
 _USUAL_CM, _USUAL_G, _SOLID_CM = 25.0, 300.0, 0.01
 _INNER_SHARE = 0.9
 # Things are made thinner from denser materials, so mass grows more slowly than density.
@@ -28,7 +28,7 @@ def _typical(rows: Rows, quantity: str) -> np.ndarray:
     if quantity == "size":
         return rows.by_kind(entry.size_cm or _USUAL_CM for entry in rows.entries)
     if quantity == "inner size":
-        return rows.by_kind(_inner_size(rows, entry) for entry in rows.entries)
+        return rows.by_kind(inner_size(rows.catalogue, entry) for entry in rows.entries)
     materials = rows.catalogue.materials
     densities = rows.by_material(materials[name].density if name else 1 for name in rows.materials)
     factors = densities**_MASS_BY_DENSITY
@@ -36,8 +36,8 @@ def _typical(rows: Rows, quantity: str) -> np.ndarray:
     return masses * factors / rows.usual_mean(factors)
 
 
-def _inner_size(rows: Rows, entry: Entry) -> float:
-    places = rows.catalogue.places
+def inner_size(catalogue: Catalogue, entry: Entry) -> float:
+    places = catalogue.places
     if (place := places.find(entry.name)) and (inner := places[place].inner_cm):
         return inner
     is_hollow = entry.properties.get("cavity", 0) > LIKELY

@@ -8,7 +8,7 @@ import numpy as np
 from ....knowledge import USED_FOR, Basis, listed
 from ....knowledge.catalogue import Catalogue, Entry, Need
 from ..facts import LIKELY
-from .properties import of_materials
+from .properties import allows_form, of_materials
 from .rows import LEAST_LISTED, Rows
 
 _FIRMLY_LISTED, _AS_ITS_HEAD = 0.74, 0.8
@@ -130,4 +130,7 @@ def _fitness_in(catalogue: Catalogue, entry: Entry, concept: str, material: str)
         / max((_fitness(catalogue, use, usual) for usual in entry.materials), default=1)
         for use in own or list(entry.made_for)[:1]
     ]
-    return min(max(ratios, default=1.0), 1.0)
+    forms = (
+        allows_form(catalogue, material, name) for name, p in entry.properties.items() if p > LIKELY
+    )
+    return min(max(ratios, default=1.0), 1.0, *forms)
