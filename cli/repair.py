@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 @click.argument("domain")
 @click.argument("problem")
 @click.option("--plan", metavar="FILE", help="The plan that failed, one step a line.")
-@click.option("--missing", metavar="OBJECT", required=True, help="An object, or a kind of object.")
+@click.option("--missing", metavar="OBJECT", help="An object, or a kind of object.")
+@click.option(
+    "--observed", metavar="FACTS", multiple=True, help="Such as HasProperty(cup_1,Dirty)."
+)
 @options.names("--searched", "Further places of the problem where it was not found.")
 @click.option("--look-elsewhere", is_flag=True, help="Plan to look for it, even against the odds.")
 @click.option("--require", metavar="FACT", multiple=True, help="Of a substitute. Repeatable.")
@@ -37,14 +40,14 @@ def repair(
     domain: str,
     problem: str,
     plan: str | None,
-    missing: str,
+    missing: str | None,
     searched: list[str] | None,
     folder: str | None,
     source: Source,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Mend a PDDL plan when something that it needs is missing."""
+    """Mend a PDDL plan when something that it needs is missing, or not fit for its job."""
     from ..bln import build
     from ..scenarios import repair as repairs
 
@@ -65,7 +68,7 @@ def repair(
         profile=source.profile or "default",
         **settings,
     )
-    if not mended.missing:
+    if missing is not None and not mended.missing:
         warn(f"the problem has no object '{missing}', so none was taken out of it")
     if folder is not None:
         mended.write(folder)
@@ -81,7 +84,7 @@ def _print(mended: "Repair") -> None:
     rows = [
         {
             "assumption": assumption.statement,
-            "probability": assumption.probability,
+            "probability": "" if assumption.kind == "condition" else assumption.probability,
             "confirm": "yes" if assumption.confirm else "no",
             "adds": [
                 *([f"{assumption.object} - {assumption.type}"] if assumption.type else []),

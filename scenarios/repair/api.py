@@ -10,12 +10,15 @@ from ...knowledge import Pack, list_of_names, plain_name
 from .assumptions import Solution
 from .changes import Changes, changed
 from .commonsense import Commonsense
+from .faults import Faults
 from .kinds import Kinds
 from .missing_object import find_missing, narrowest
+from .observations import read_facts
+from .places import Places
 from .planner import Planner
 from .reader import read_plan, read_source, read_task
 from .results import FILE_NAMES, Repair
-from .search import Search, replanned
+from .search import Lookout, intact, without
 from .task import Task
 
 TIME_LIMIT = 30.0
@@ -24,9 +27,10 @@ TIME_LIMIT = 30.0
 def repair(
     domain: PathLike,
     problem: PathLike,
-    missing: str,
+    missing: str | None = None,
     plan: PathLike | None = None,
     *,
+    observed: str | Iterable[str] = (),
     network: Network | None = None,
     searched: Iterable[str] = (),
     look_elsewhere: bool = False,
@@ -40,11 +44,12 @@ def repair(
 ) -> Repair:
     """A plan for a PDDL problem that does without `missing`, an object or a kind of object.
 
-    `plan` is the file of the plan that failed. `searched` has further places of the problem where
-    the thing is not, and `look_elsewhere` accepts a plan that looks for it against the odds.
-    `require` and `min_probability` are as for `Network.substitutes`. The planner gets `time_limit`
-    seconds in all. Without a `network`, one is built from the problem's objects, with the last
-    three arguments.
+    `observed` has facts about the problem's objects, such as "HasProperty(cup_1,Dirty)". `plan` is
+    the file of the plan that failed. `searched` has further places of the problem where the thing
+    is not, and `look_elsewhere` accepts a plan that looks for it against the odds.
+    `require` and `min_probability` are as for `Network.substitutes`. `planner` is an engine of
+    unified-planning or the path of a fast-downward.py, and gets `time_limit` seconds in all.
+    Without a `network`, one is built from the problem's objects, with the last three arguments.
 
     Raises `PddlError` for a faulty file, and `NoPlanError` (or its kind `NothingSuitableError`)
     if there is no repair.
@@ -52,31 +57,50 @@ def repair(
     if not isinstance(time_limit, int | float) or not time_limit > 0:
         raise InputError(f"the time limit must be a positive number of seconds, not {time_limit!r}")
     check_limit("seconds for the planner", time_limit, MAX_TIME_LIMIT)
-    plain_name(missing)  # Refuses what is not a name.
-    places = [name.lower() for name in list_of_names(searched)]
-    task = _read(domain, problem, missing.strip().lower())
-    start = Solution(task, [] if plan is None else read_plan(read_source(plan), task))
-    engine = Planner(planner, task, time_limit)
-    kinds = Kinds(task, pack := Pack.open(pack))
-    lost = find_missing(task, kinds, start.steps, missing)
-    words = kinds.of_object | ({lost.name: lost.kind} if lost.kind else {})
-    if network is None and lost.kind:
-        network = build(sorted(set(words.values())), environment, pack=pack, profile=profile)
-    sense = None if network is None else Commonsense(network, words, require, min_probability)
-    if sense is None or lost.name not in sense.kinds:
-        solution, whereabouts = replanned(start, lost, engine), []
-    else:
-        search = Search(start, kinds, lost, sense, engine, places)
-        solution, whereabouts = search.best(look_elsewhere), search.whereabouts
-    steps = [str(step) for step in solution.steps]
-    texts = solution.task.domain.text, solution.task.problem.text, "".join(f"{s}\n" for s in steps)
+    texts = _as_list(observed)
+    if missing is None and not texts and network is None:
+        raise InputError("say what went wrong, with --missing, --observed or both")
+    if missing is not None:
+        plain_name(missing)  # Refuses what is not a name.
+    task = _read(domain, problem, (missing or "").strip().lower())
+    facts = read_facts(task, texts)
+    steps = [] if plan is None else read_plan(read_source(plan), task)
+    engine, kinds = Planner(planner, task, time_limit), Kinds(task, pack := Pack.open(pack))
+    lost = [] if missing is None else [find_missing(task, kinds, steps, missing)]
+    words = kinds.of_object | {thing.name: thing.kind for thing in lost if thing.kind}
+    seeds = sorted(set(words.values())) or ["object"]
+    network = network or build(seeds, environment, pack=pack, profile=profile)
+    sense = Commonsense.of(network, kinds, words, _as_list(require), min_probability)
+
+    places = Places(task, sense)
+    moves, not_at = places.sighted(facts)
+    sense = sense.having_observed(fact for fact in facts if not places.is_sighting(fact))
+    # What is not where the problem has it is missing too.
+    gone = {name for thing in lost for name in thing.names}
+    moved = {name for fact in moves.added for name in fact[1:]}
+    for name in sorted(not_at.keys() - gone - moved):
+        if not places.stated_for(name).isdisjoint(not_at[name]):
+            lost.append(find_missing(task, kinds, steps, name))
+
+    solution = Solution(changed(task, moves), steps)
+    for thing in lost:
+        tried = [name.lower() for name in list_of_names(searched)] + not_at.get(thing.name, [])
+        solution = without(solution, thing, sense, engine, Lookout(tried, look_elsewhere))
+    solution = Faults(sense, engine).repaired(solution if lost else intact(solution, engine))
+
+    lines = [str(step) for step in solution.steps]
+    files = solution.task.domain.text, solution.task.problem.text, "".join(f"{s}\n" for s in lines)
     return Repair(
-        steps,
+        lines,
         list(solution.assumptions),
-        sorted(lost.names),
-        [placement.place for placement in whereabouts],
-        dict(zip(FILE_NAMES, texts, strict=True)),
+        sorted(solution.missing),
+        list(solution.places),
+        dict(zip(FILE_NAMES, files, strict=True)),
     )
+
+
+def _as_list(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def _read(domain: PathLike, problem: PathLike, missing: str) -> Task:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
+from ...bln import Place, Verdict
 from .changes import Changes, changed
 from .guards import Guard
 from .missing_object import IT
@@ -12,6 +13,7 @@ from .places import Placement
 from .proposals import Proposals, StandIn, Team, is_obligation
 from .results import Assumption
 from .task import Atom, Step, Task, filled, objects_in, written
+from .uses import Use
 from .validator import is_valid
 
 # An assumption needs no confirming only if it is this sure, and rests on a fact or an observation.
@@ -20,22 +22,35 @@ _FIRM_BASES = ("stated", "observed")
 
 
 class Solution(NamedTuple):
-    """A valid plan for the repaired `task`. Any later plan for it must pass the `guards` too."""
+    """A valid plan for the repaired `task`. Any later plan for it must pass the `guards` too.
+
+    `missing` has the objects that it does without, and `places` where to look for them.
+    """
 
     task: Task
     steps: Sequence[Step]
     assumptions: Sequence[Assumption] = ()
     guards: Sequence[Guard] = ()
+    missing: frozenset[str] = frozenset()
+    places: Sequence[Place] = ()
 
     @property
     def probability(self) -> float:
         return prod(assumption.probability for assumption in self.assumptions)
 
 
-def solution_from(proposals: Proposals, team: Team, steps: Sequence[Step]) -> Solution | None:
+class Checked(NamedTuple):
+    name: str
+    use: Use
+    verdict: Verdict
+
+
+def solution_from(
+    proposals: Proposals, team: Team, steps: Sequence[Step], checks: Sequence[Checked]
+) -> Solution | None:
     """None, unless `substitutes` accepts every use that a valid plan makes of the team."""
     changes = _least(proposals.task, proposals.changes(team), steps, team)
-    assumptions = []
+    assumptions, conditions = [], [(c.name, item) for c in checks for item in c.verdict.confirm]
     for stand_in in team:
         name, approvals, placement = stand_in
         is_placed = placement and filled(placement.fact, {IT: name}) in changes.added
@@ -45,9 +60,17 @@ def solution_from(proposals: Proposals, team: Team, steps: Sequence[Step]) -> So
             if not purposes <= approvals.keys():
                 return None
             assumptions.append(_substitution(proposals, stand_in, purposes, changes))
+            conditions += [
+                (name, c) for p in sorted(purposes, key=str) for c in approvals[p].confirm
+            ]
         if placement and is_placed:
             assumptions.append(_location(proposals, stand_in, placement, changes))
         assumptions += _states(proposals, stand_in, changes)
+    # The substitute's own probability has allowed for these.
+    assumptions += [
+        Assumption("condition", name, f"{name}: {condition}", 1.0, True, "nothing", ())
+        for name, condition in dict.fromkeys(conditions)
+    ]
     return Solution(changed(proposals.task, changes), steps, assumptions)
 
 
@@ -136,7 +159,7 @@ def _substitution(
     replaces = named or proposals.missing.name
     uses = " and ".join(sorted(filter(None, purposes)))
     statement = f"{name} will do in place of {replaces}" + (f" (use: {uses})" if uses else "")
-    changes_goal = any(named in atom[1:] for atom in task.goal_atoms)
+    changes_goal = named in task.goal_objects
     if changes_goal:
         statement += ", in the goal too"
     return Assumption(

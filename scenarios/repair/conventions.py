@@ -17,7 +17,7 @@ GENERIC = word_set(
     "object obj item thing entity physobj physical locatable movable moveable portable graspable "
     "grabbable pickable pickupable holdable carryable carriable manipulable tool utensil implement "
     "equipment supply resource stuff artifact household kitchenware container vessel receptacle "
-    "appliance device instrument ingredient"
+    "appliance device instrument ingredient surface"
 )
 """Classes so wide that to be in one says nothing about what a thing can do."""
 
@@ -27,7 +27,7 @@ HANDLING = word_set(
     "pick pickup put putdown place take get grab grasp fetch drop release leave return stow store "
     "move go goto walk drive navigate approach turn bring deliver set retrieve collect find "
     "look search give hand acquire obtain equip unequip unload remove open close add pour fill "
-    "load empty serve"
+    "load empty serve discard dispose throw recycle"
 )
 """Actions that move a thing about, or put something in it, and say nothing of its purpose."""
 
@@ -45,6 +45,7 @@ _PLACING = (
     | PLACE_CLASSES
 )
 _CONTAINING = word_set("contains contain holds stores has")
+_INSIDE = _CONTAINING | word_set("in inside")
 _HELD = word_set("holding held holds carrying carried have has inventory inhand grasped lh rh")
 _NEIGHBOURING = word_set("connected adjacent next nextto beside reach link linked path")
 _CLASSIFYING = word_set("isa type kind class category instance instanceof")
@@ -111,6 +112,10 @@ def thing_and_place(task: Task, atom: Atom) -> tuple[str, str] | None:
     return None if at is None else (atom[at], atom[3 - at])
 
 
+def is_inside(task: Task, predicate: str) -> bool:
+    return not _INSIDE.isdisjoint(task.words(predicate))
+
+
 def role_needs(task: Task, slot: Slot) -> list[Atom]:
     """What a slot asks of the kind and abilities of whatever fills it."""
     return [need for need in slot.needs if sense_of(task, need) in ROLE]
@@ -171,10 +176,12 @@ def ability_words(task: Task, atom: Atom, thing: str) -> list[str]:
     return _before_preposition(own) or [w for name in others for w in content(task.words(name))]
 
 
-def action_words(task: Task, action: str) -> list[str]:
+def action_words(task: Task, action: str, *, whole: bool = False) -> list[str]:
     """What an action does: the `cut bread` of `cut-bread-with-knife`. Nothing, if it handles."""
     words = [word for word in content(task.words(action)) if word not in ("do", "use", "robot")]
-    return [] if words and words[0] in HANDLING else _before_preposition(words)
+    if words and words[0] in HANDLING:
+        return []
+    return words if whole else _before_preposition(words)
 
 
 def _before_preposition(words: Sequence[str]) -> list[str]:

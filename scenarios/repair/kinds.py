@@ -1,10 +1,12 @@
 """What kind of thing each object is, from its name, its type and its facts."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from ...common.errors import InputError
-from ...knowledge import Pack, Thing, likeliest_thing, read_name
+from ...knowledge import Pack, Thing, is_under, likeliest_thing
 from .conventions import (
     AGENTS,
     GENERIC,
@@ -27,6 +29,7 @@ _SHORTEST_WORD = 3
 class Kinds:
     def __init__(self, task: Task, pack: Pack) -> None:
         self._task, self._pack = task, pack
+        self._things: dict[str, Thing | None] = {}
 
     @cached_property
     def labels(self) -> set[str]:
@@ -50,25 +53,30 @@ class Kinds:
     def kind(self, name: str, type_name: str, facts: Collection[Atom]) -> str | None:
         """The most specific account of an object. `facts` have it as their first argument."""
         task = self._task
+        # `(has-switch ?x)` and `(has-paper ?x)` name parts, and neither a kind nor a material.
+        facts = [f for f in facts if len(f) > 2 or task.words(f[0])[:1] != ["has"]]
         traits = [label_words(task, f) for f in facts if sense_of(task, f) is Sense.TRAIT]
         types = [content(task.words(above)) for above in task.lineage(type_name)]
         own = [word for word in content(task.words(name)) if word not in ("obj", "object", "item")]
         if any(words and words[-1] in AGENTS for words in [own, *types, *traits]):
             return None
         classes = [phrase for words in [*types, *traits] if (phrase := self._noun(words))]
-        narrow = [phrase for phrase in classes if phrase not in GENERIC]
+        narrow = [phrase for phrase in classes if GENERIC.isdisjoint([phrase, phrase[:-1]])]
         stated = max(narrow, key=self._specificity, default=None)
-        kind = self._reconciled(own, stated) or next(iter(classes), None)
+        kind = (
+            self._by_sense(name, own) or self._reconciled(own, stated) or next(iter(classes), None)
+        )
         if kind is None:
             return None
         modifiers = [word for word in self._modifiers(facts) if word not in kind.split()]
         return " ".join([*modifiers, kind])
 
     def thing(self, phrase: str) -> Thing | None:
-        try:
-            return likeliest_thing(phrase, self._pack)
-        except InputError:
-            return None
+        if phrase not in self._things:
+            self._things[phrase] = None
+            with suppress(InputError):
+                self._things[phrase] = likeliest_thing(phrase, self._pack)
+        return self._things[phrase]
 
     def covers(self, words: Sequence[str], kind: str) -> bool:
         """Whether a type's or a trait's words name `kind`, or a class that has it."""
@@ -82,6 +90,13 @@ class Kinds:
         senses = self._pack.wordnet.senses("wood" if word == "wooden" else word)
         return any(self._pack.wordnet.category(sense) == _MATERIAL for sense in senses[:1])
 
+    def _by_sense(self, name: str, own: list[str]) -> str | None:
+        """BEHAVIOR's names give a WordNet sense: `dish_n_01_2` is crockery, and not food."""
+        named = re.fullmatch(r"(\w+)_n_(\d\d)(_\d+)?", name)
+        meant = named and self.thing(f"{named[1]}.n.{named[2]}")
+        is_other = meant and meant.is_catalogued and meant != self.thing(" ".join(own))
+        return meant.entry if meant and is_other else None
+
     def _reconciled(self, own: list[str], stated: str | None) -> str | None:
         """`wok1 - pan` is a wok, `pan1 - frying_pan` a frying pan, `steel - pot` a steel pot."""
         named = self._noun(own)
@@ -89,7 +104,8 @@ class Kinds:
             return named or stated
         if named in GENERIC or (len(own) == 1 and self._is_under(stated, named)):
             return stated
-        is_modifier = self.is_material(own[-1]) or self.is_adjective(own[-1])
+        is_thing = likeliest_thing(named, self._pack).is_catalogued
+        is_modifier = self.is_material(own[-1]) or (self.is_adjective(own[-1]) and not is_thing)
         if is_modifier and not self._is_under(named, stated) and self._is_artifact(stated):
             return f"{named} {stated}"
         return named
@@ -119,7 +135,7 @@ class Kinds:
         thing, head = self.thing(phrase), phrase.rpartition(" ")[2]
         if thing is None or (phrase in PLACE_CLASSES) or head in ("left", "right", "thing"):
             return False
-        return self._pack.wordnet.category(thing.synset) in _THINGS
+        return thing.is_catalogued or self._pack.wordnet.category(thing.synset) in _THINGS
 
     def _is_artifact(self, phrase: str) -> bool:
         synset = likeliest_thing(phrase, self._pack).synset
@@ -129,11 +145,10 @@ class Kinds:
         """In any of their senses, since a domain that pairs two words means those that agree."""
         if f" {phrase}".endswith(f" {general}"):
             return True
-        wordnet, wide = self._pack.wordnet, read_name(general, self._pack)
-        above = {
-            s for sense in read_name(phrase, self._pack).senses for s in wordnet.ancestors(sense)
-        }
-        return not wide.modifiers and not above.isdisjoint(wide.senses)
+        wordnet, pack = self._pack.wordnet, self._pack
+        above = {ancestor for s in wordnet.senses(phrase) for ancestor in wordnet.ancestors(s)}
+        thing, wide = likeliest_thing(phrase, pack), likeliest_thing(general, pack)
+        return is_under(thing, wide, pack) or not above.isdisjoint(wordnet.senses(general))
 
     def _specificity(self, phrase: str) -> tuple[bool, bool, int]:
         """A trait such as `sharp` or `plastic` is a noun too, but hardly the thing's kind."""

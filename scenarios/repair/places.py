@@ -1,13 +1,15 @@
 """The places of a problem, and the facts that would put a thing in one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from ...bln import Place
+from .changes import Changes
 from .commonsense import Commonsense
 from .conventions import PLACE_CLASSES, Sense, content, is_held, is_place_type, placed_at, sense_of
 from .missing_object import IT
+from .observations import Fact
 from .task import Atom, Task, filled
 
 
@@ -43,7 +45,7 @@ class Places:
         return [fact for fact in options if self._thing_type(fact) in types]
 
     def likely_for(
-        self, name: str, type_name: str, searched: Collection[str] = ()
+        self, name: str, type_name: str, searched: Collection[str] | None = None
     ) -> list[Placement]:
         """Where a thing of some PDDL type may be, the likeliest place first."""
         task = self._task
@@ -56,6 +58,22 @@ class Places:
         words = {place: self._sense.kinds.get(place) or self._named(place) for place in facts}
         ranked = self._sense.locate(name, words, searched) if facts else []
         return [Placement(place, facts[place.name]) for place in ranked]
+
+    def sighted(self, facts: Iterable[Fact]) -> tuple[Changes, dict[str, list[str]]]:
+        """The moves that sightings at the problem's places call for, and where things were not."""
+        dropped, added, not_at = set(), set(), {}
+        for _, name, value, is_true in filter(self.is_sighting, facts):
+            options = self.options[value.lower()]
+            fitting = [f for f in options if self._task.is_a(name, self._thing_type(f))]
+            if not is_true:
+                not_at.setdefault(name, []).append(value.lower())
+            elif fitting and value.lower() not in self.stated_for(name):
+                dropped.update(self.facts_of(name))
+                added.add(filled(fitting[0], {IT: name}))
+        return Changes(dropped=frozenset(dropped), added=frozenset(added)), not_at
+
+    def is_sighting(self, fact: Fact) -> bool:
+        return fact.relation == "atlocation" and fact.value.lower() in self.options
 
     @cached_property
     def options(self) -> dict[str, list[Atom]]:

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ...common.errors import MissingExtraError
+from .guards import Guard, guarded
 from .planner_input import PlannerInput, is_classical
 from .reader import read_plan, read_source
 from .results import NoPlanError, PlannerError
@@ -23,6 +24,7 @@ FAST_DOWNWARD = "fast-downward"
 
 # To prove that there is no plan can take for ever, and later attempts need some time too.
 _SHARE_PER_ATTEMPT = 1 / 2
+_SECONDS_TO_IMPROVE = 6
 _DOMAIN, _PROBLEM, _PLAN, _LOG = "domain.pddl", "problem.pddl", "plan", "log"
 # Fast Downward's exit codes.
 _UNSOLVABLE, _OUT_OF_TIME_OR_MEMORY = (10, 11, 12), (20, 21, 22, 23, 24)
@@ -70,6 +72,13 @@ class Planner:
     def kept_or_new(self, task: Task, steps: Sequence[Step]) -> Sequence[Step] | None:
         return steps if steps and is_valid(task, steps) else self.solve(task)
 
+    def preferring(self, task: Task, steps: Sequence[Step], guards: list[Guard]) -> Sequence[Step]:
+        """A plan that passes some more guards, if one is found soon, and otherwise `steps`."""
+        if is_valid(stricter := guarded(task, guards), steps):
+            return steps
+        better = self.solve(stricter, _SECONDS_TO_IMPROVE)
+        return steps if better is None else better
+
     def check_time(self) -> None:
         """Before "there is no plan" is said: raise if that may be for lack of time."""
         if self.gave_up:
@@ -93,18 +102,21 @@ class Planner:
 
 def _driver(name: str | None) -> str | None:
     """The script that runs Fast Downward, unless `name` asks for another planner."""
-    if name not in (None, FAST_DOWNWARD):
-        if Path(name).is_file() and name.endswith(".py"):
-            return os.path.abspath(name)
-        if os.sep in name or name.endswith(".py"):
-            raise PlannerError(f"the planner {name} is no fast-downward.py that exists")
+    if name is None or name == FAST_DOWNWARD:
+        found = _packaged_driver() or shutil.which("fast-downward.py")
+        return found and os.path.abspath(found)
+    if os.sep not in name and not name.endswith(".py"):
         return None
-    # To import the package would import unified-planning, which takes longer than most repairs.
+    if not (Path(name).is_file() and name.endswith(".py")):
+        raise PlannerError(f"the planner {name} is no fast-downward.py that exists")
+    return os.path.abspath(name)
+
+
+def _packaged_driver() -> str | None:
+    """To import the package would import unified-planning, which takes longer than most repairs."""
     package = find_spec("up_fast_downward")
-    if package and package.origin:
-        return str(Path(package.origin).parent / "downward" / "fast-downward.py")
-    own_build = shutil.which("fast-downward.py")
-    return own_build and os.path.abspath(own_build)
+    folder = package and package.origin and Path(package.origin).parent
+    return os.path.abspath(folder / "downward" / "fast-downward.py") if folder else None
 
 
 def _run(command: list[str], folder: Path, seconds: float) -> int | None:

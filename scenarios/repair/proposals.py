@@ -17,6 +17,7 @@ from .places import Placement, Places
 from .role import Role
 from .states import other_states_as, states_as
 from .task import Atom, Slot, Step, Task, filled
+from .uses import storage_in
 
 MOST_PLACES = 3
 _MOST_TEAMS = 30
@@ -63,6 +64,9 @@ class Proposals:
         for purpose in [*sorted(role.all_purposes), None]:
             for name, offer in sense.substitutes(self.missing.name, purpose, among).items():
                 found.setdefault(name, {})[purpose] = offer
+        for name, offer in self._offers_for_goal(among).items():
+            usual = found.setdefault(name, {}).setdefault(None, offer)
+            found[name][None] = max(usual, offer, key=lambda o: o.probability)
         return {name: found[name] for name in among if name in found and not self._is_wanted(name)}
 
     def offered(self) -> list[str]:
@@ -125,7 +129,7 @@ class Proposals:
         """The states that the domain's types give no way to say of an object, and their chances."""
         task, type_name = self.task, self.role.type or self.task.type_of[name]
         chances = {
-            fact: 1 - self.sense.chance_of_state(name, state.name)
+            fact: 1 - self.sense.chance_of(name, state.name)
             for fact, state in states_as(task, name, type_name)
             if state is not None
         }
@@ -159,6 +163,17 @@ class Proposals:
         names = [name, *(missing for missing, stand_in in pairs if stand_in.name == name)]
         slots = (slot for step in steps for n in names for slot in self.task.slots_in(step, n))
         return (slot for slot in slots if slot in self.role.purposes)
+
+    def _offers_for_goal(self, among: Sequence[str]) -> dict[str, Substitute]:
+        """If the goal stores things in the missing object, what stores them all will do."""
+        task, sense, missing = self.task, self.sense, self.missing.name
+        wanted = [atom for atom, is_true in task.literals(task.goal) if is_true]
+        purposes = dict.fromkeys(storage_in(task, sense.kinds, wanted, missing))
+        offers = [sense.substitutes(missing, purpose, among) for purpose in purposes]
+        serving = [name for name in among if offers and all(name in found for found in offers)]
+        return {
+            n: min((found[n] for found in offers), key=lambda o: o.probability) for n in serving
+        }
 
     def _permits(self, team: Team, slot: Slot, name: str) -> bool:
         stand_in = next((s for s in team if s.name == name), None)

@@ -18,7 +18,6 @@ from .conventions import (
     sense_of,
     takes_a_label,
 )
-from .kinds import Kinds
 from .missing_object import IT, Missing, narrowest
 from .task import Atom, Slot, Task, filled
 
@@ -28,8 +27,9 @@ _TOOL_WORDS = frozenset(["tool", "utensil", "implement", "instrument", "vessel",
 class Role:
     """`purposes` has every slot that the missing thing could fill, and what it does there."""
 
-    def __init__(self, task: Task, kinds: Kinds, missing: Missing, sense: Commonsense) -> None:
-        self._task, self._kinds, self._missing, self._sense = task, kinds, missing, sense
+    def __init__(self, task: Task, missing: Missing, sense: Commonsense) -> None:
+        self._task, self._missing, self._sense = task, missing, sense
+        self._kinds = sense.vocabulary
         self.kind = sense.kinds[missing.name]
         self.facts, self.type = set(missing.facts), missing.type
         self.is_in_domain = bool(missing.names)

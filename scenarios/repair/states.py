@@ -1,9 +1,11 @@
 """The states that keep a thing from its job, as domains spell them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from .changes import Changes
 from .conventions import Sense, content, sense_of, word_set
+from .guards import Parameter
 from .task import Atom, Task, filled
 
 
@@ -35,6 +37,7 @@ STATES = [
         ("on", "off", ""),
     ]
 ]
+FAULTS = [state for state in STATES if state.remedies]
 
 
 def state_in(task: Task, predicate: str) -> tuple[State, bool] | None:
@@ -46,6 +49,36 @@ def state_in(task: Task, predicate: str) -> tuple[State, bool] | None:
                 if word in state.faulty | state.ordinary:
                     return state, (word in state.faulty) != ("not" in words)
     return None
+
+
+def restated(task: Task, name: str, truths: Mapping[str, bool]) -> Changes:
+    """The facts that bring the problem into line with the states that were observed."""
+    values: dict[Atom, bool] = {}
+    for predicate, signature in task.signatures.items():
+        if len(signature) == 1 and task.is_a(name, signature[0]) and predicate not in task.derived:
+            word, found = " ".join(content(task.words(predicate))), state_in(task, predicate)
+            if found and found[0].name in truths:
+                values[predicate, name] = truths[found[0].name] == found[1]
+            elif word in truths:
+                values[predicate, name] = truths[word]
+    added = {fact for fact, is_true in values.items() if is_true}
+    dropped = (values.keys() - added).intersection(task.facts)
+    return Changes(added=frozenset(added.difference(task.facts)), dropped=frozenset(dropped))
+
+
+def remedies_for(task: Task, state: State) -> frozenset[Parameter]:
+    """The parameters in which an object is rid of a fault, by an effect or by the action's name."""
+    remedies = set()
+    for action in task.actions:
+        positions = {variable: at for at, (variable, _) in enumerate(action.parameters)}
+        for atom, is_added in task.effects_of(action):
+            if state_in(task, atom[0]) == (state, not is_added) and atom[1] in positions:
+                remedies.add((action.name, positions[atom[1]]))
+    for slot in task.slots:
+        is_named = not state.remedies.isdisjoint(task.words(slot.action)[:1])
+        if is_named and slot.position is not None and not slot.is_means:
+            remedies.add((slot.action, slot.position))
+    return frozenset(remedies)
 
 
 def states_as(task: Task, name: str, type_name: str) -> Iterator[tuple[Atom, State | None]]:

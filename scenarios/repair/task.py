@@ -95,6 +95,10 @@ class Task:
         return [atom for atom, _ in self.literals(self.goal)]
 
     @cached_property
+    def goal_objects(self) -> set[str]:
+        return {term for atom in self.goal_atoms for term in atom[1:] if term in self.type_of}
+
+    @cached_property
     def slots(self) -> list[Slot]:
         return [slot for action in self.actions for slot in self._slots(action)]
 
@@ -113,7 +117,11 @@ class Task:
     def added(self) -> set[str]:
         """The predicates that some action or axiom makes true."""
         added = {atom[0] for a in self.actions for atom, is_added in self.effects_of(a) if is_added}
-        return added | {axiom.predicate for axiom in self.axioms}
+        return added | self.derived
+
+    @cached_property
+    def derived(self) -> set[str]:
+        return {axiom.predicate for axiom in self.axioms}
 
     @cached_property
     def changing(self) -> set[str]:

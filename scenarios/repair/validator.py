@@ -78,9 +78,25 @@ def shortened(task: Task, steps: Sequence[Step]) -> list[Step]:
                 kept.append(step)
         if reached.holds(task.goal, {}):
             steps[at:] = kept
+        elif shortcut := _shortcut(task, steps, at):
+            steps = shortcut
         else:
             state, at = state.after([state.start_of(steps[at])]), at + 1
     return steps
+
+
+def _shortcut(task: Task, steps: list[Step], at: int) -> list[Step] | None:
+    """The plan with `(go a c)` for `(go a b) (go b c)`, if that is valid and costs no more."""
+    first, second = steps[at], steps[min(at + 1, len(steps) - 1)]
+    if first != second and first.action == second.action:
+        pairs = zip(first.arguments, second.arguments, strict=False)
+        merged = first._replace(
+            arguments=tuple(b if a in second.arguments else a for a, b in pairs)
+        )
+        shorter = [*steps[:at], merged, *steps[at + 2 :]]
+        if is_valid(task, shorter) and cost_of(task, shorter) <= cost_of(task, steps):
+            return shorter
+    return None
 
 
 def _initial_state(task: Task) -> "_State":
@@ -117,7 +133,6 @@ def _final_state(task: Task, steps: Sequence[Step]) -> "_State":
 class _State:
     def __init__(self, task: Task, facts: frozenset[Atom], values: Mapping[Atom, float]) -> None:
         self._task, self.facts, self.values = task, facts, values
-        self._derived = {axiom.predicate for axiom in task.axioms}
 
     def start_of(self, step: Step) -> _Event:
         """The first action of the step's name that applies: Fast Downward allows namesakes."""
@@ -171,7 +186,7 @@ class _State:
         if head in _COMPARE:
             return _COMPARE[head](*(round(self._value(part, bindings), 9) for part in parts))
         atom = filled(formula, bindings)
-        if head not in self._derived:
+        if head not in self._task.derived:
             return atom[1] == atom[2] if head == "=" else atom in self.facts
         # A negated atom belongs to a lower stratum, which is settled on its own.
         return proven.setdefault(atom, False) if proven and is_positive else self._derives(atom)

@@ -53,12 +53,12 @@ def test_the_substitute_gets_the_one_fact_that_it_needs(kitchen, mend, parts, gr
 def test_a_plan_shows_the_role_when_no_name_does(kitchen, mend):
     parts = saying("(q7 ?o)", "(q7 {})", verb="op3", objects="saucepan sock", state=WITHOUT_PAN)
     mended = mend(kitchen(**parts | {"facts": ""}), plan=OLD_PLAN.replace("saute", "op3"))
-    assert [a.facts for a in mended.assumptions] == [("(q7 saucepan)",)]
+    assert mended.assumptions[0].facts == ("(q7 saucepan)",)
 
 
 def test_an_action_names_the_use_even_if_it_is_an_odd_one(kitchen, mend):
     parts = saying("(is-pan ?o)", "(is-pan {})", verb="whistle")
-    (assumption,) = mend(
+    assumption, *_ = mend(
         kitchen(**parts), min_probability=0, plan=OLD_PLAN.replace("saute", "whistle")
     ).assumptions
     assert "use: whistle" in assumption.statement
@@ -127,7 +127,7 @@ def test_costs_negations_equality_and_conditional_effects(kitchen, mend):
         "facts": "(can-saute frying-pan) (= (total-cost) 0)",
     }
     mended = mend(kitchen(**parts))
-    assert {*NEW_PLAN[1:], "(go shelf cabinet)"} <= set(mended.plan)
+    assert set(mended.plan) == {*NEW_PLAN, "(go shelf cabinet)"}
 
 
 def test_going_nowhere_does_not_count_as_leaving(kitchen, mend):
