@@ -1,6 +1,9 @@
-"""A cache that is bounded in bytes."""
+"""A cache that is bounded in bytes, and a cached property that takes no lock."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value")
 
 _BYTES_PER_ENTRY = 400
 
@@ -22,4 +25,18 @@ class Memo(dict[Any, Any]):
             self.clear()
             self._bytes = size + _BYTES_PER_ENTRY
         self[key] = value
+        return value
+
+
+class kept_property(Generic[Value]):
+    """Before Python 3.12, one thread in a `cached_property` holds up that of every instance."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value

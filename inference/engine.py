@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
 
+from ..common.allowance import check_time
 from ..common.errors import InputError, LimitError
 from ..common.limits import MAX_SAMPLES, check_limit
 from .conflicts import is_possible, minimal_conflict
@@ -18,6 +19,7 @@ METHODS = ("auto", "exact", "lw", "gibbs")
 DEFAULT_TIME_BUDGET = 30.0
 # `auto` tries sampling first if exact inference would take more seconds than this.
 _CHEAP_SECONDS = 3.0
+_PLANNING_SECONDS = 0.01
 # A Gibbs block of this many entries takes a few seconds to build. Chains over smaller blocks take
 # longer than that on such a network, and their guarantee is weaker.
 _ONE_BLOCK = 30_000_000
@@ -53,6 +55,7 @@ def infer(
     if time_budget is None:
         time_budget = DEFAULT_TIME_BUDGET if samples is None else math.inf
     _check_settings(method, samples, seed, threads, tolerance, time_budget)
+    check_time(_PLANNING_SECONDS)
     seen = read_evidence(network, evidence, soft_evidence)
     variables = _read_query(network, query)
     task = Query(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..common.allowance import check_time
 from ..common.limits import MAX_EXACT_BYTES
 from .cpfs import Floats
 from .errors import IntractableError
@@ -179,3 +180,4 @@ def _check_cost(memory: int, seconds: float, allowed_seconds: float) -> None:
             f"raise time_budget, {_ADVICE}",
             seconds,
         )
+    check_time(seconds)

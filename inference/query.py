@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from ..common.allowance import check_time
 from .cpfs import Floats
 
 
@@ -82,6 +83,7 @@ class Deadline:
 
     @property
     def remaining(self) -> float:
+        check_time()
         return self._end - time.monotonic()
 
     @contextmanager

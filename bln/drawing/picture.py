@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...common.errors import InputError
 from ...common.limits import MAX_DRAWN_OBJECTS, check_limit
 from ...knowledge import AT_LOCATION, Thing
 from ..model.facts import Attribute, Subject
 from ..model.variants import NO_KIND
 from ..query.influences import influences_on
 from ..query.inquiry import Inquiry
-from ..query.questions import Claim, Question, claim_of
+from ..query.questions import Claim, Question, claim_of, read_conditions
 from ..structure.situation import Situation
+from ..template import parse_literals
 from .sketch import Sketch
 from .style import rounded
 
@@ -56,7 +56,7 @@ class Picture(NamedTuple):
 def network_picture(
     situation: Situation, facts: Mapping[str, bool] | None = None, links: int | None = None
 ) -> Picture:
-    """The seeds and their strongest links. `facts` gives values to some of its nodes' atoms.
+    """The seeds and their strongest links. `facts` gives values to atoms about x.
 
     The facts change the posteriors only, so that nothing moves as they come and go.
     """
@@ -67,9 +67,10 @@ def network_picture(
     claims = {str(claim): claim for claim in _claims(sketches)}
     evidence = []
     for atom, value in (facts or {}).items():
-        if atom not in claims:
-            raise InputError(f"{atom} is not in the picture")
-        evidence.append(claims[atom]._replace(is_asserted=value))
+        meant = (
+            [claims[atom]] if atom in claims else read_conditions(situation, parse_literals(atom))
+        )
+        evidence += [claim._replace(is_asserted=value) for claim in meant]
 
     count = f"{len(seeds):,} seed{'s' * (len(seeds) > 1)}"
     title = f"{len(shown)} of {count}" if shown != seeds else count

@@ -92,15 +92,23 @@ class Sketch:
             room = dict.fromkeys(QUERY_RELATIONS, links)
             room[IS_A] = 0 if kind in classified else min(links, 1)
             is_shown = np.array([attribute in self.columns for attribute in attributes])
-            for at in np.argsort(commonplace - row - _SHARING_BONUS * is_shown, kind="stable"):
+            is_seen = np.array([self._is_seen(kind, attribute) for attribute in attributes])
+            merit = row + is_seen + _SHARING_BONUS * is_shown - commonplace
+            for at in np.argsort(-merit, kind="stable"):
                 attribute = attributes[at]
                 if attribute in self._named:
                     is_wanted = row[at] >= faintest[at]
                 else:
-                    is_wanted = row[at] >= LIKELY and room[attribute.relation] > 0
+                    least = _FAINTEST if is_seen[at] else LIKELY
+                    is_wanted = row[at] >= least and room[attribute.relation] > 0
                 if is_wanted:
                     room[attribute.relation] -= 1
                     self._link(kind, attribute, float(row[at]))
+
+    def _is_seen(self, kind: Thing, attribute: Attribute) -> bool:
+        """What the robot has observed comes before what the knowledge expects."""
+        tallies = self._situation.experience.tallies.get(attribute, ())
+        return any(seen.thing == kind for seen in tallies)
 
     def _on_offer(self) -> list[Attribute]:
         """Not the environment, since everything is there."""

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ...common.allowance import check_time
 from ...common.errors import SituatedError
 from ...common.memo import Memo
 from ...knowledge import Described, Pack, Profile, Support, Thing, current_thing
@@ -16,6 +17,7 @@ StoredCells = Mapping[tuple[Thing, Attribute], tuple[float, int]]
 _MEMO_BYTES, _SCORES_BYTES = 16_000_000, 16_000_000
 # A cell's features take far more memory than its strength, so few are scored at once.
 _CELLS_AT_ONCE = 100_000
+_SECONDS_PER_CELL = 5e-6
 
 
 class MissingPackError(SituatedError):
@@ -73,6 +75,7 @@ class Knowledge:
         step = max(_CELLS_AT_ONCE // max(len(things), 1), 1)
         for start in range(0, len(concepts) if things else 0, step):
             span = slice(start, start + step)
+            check_time(_SECONDS_PER_CELL * strengths[:, span].size)
             strengths[:, span], bases[:, span], _ = self.source.score(
                 things, relation, concepts[span]
             )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common.allowance import check_time
 from ...knowledge import Described, Thing
 from ..model.definitions import Definitions
 from ..model.experience import OwnObject
@@ -55,6 +56,7 @@ def ask_each(
         groups.setdefault((facts, key), []).append(at)
     found: dict[int, np.ndarray] = {}
     for (facts, key), members in groups.items():
+        check_time()
         kinds = [candidates[at].kind for at in members]
         if key is None:
             individual, mixtures = ordinary(model, kinds, facts)

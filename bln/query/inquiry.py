@@ -1,12 +1,12 @@
 """A question put to a situation: its objects, its answers, and what each answer rests on."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...common.arguments import checked
+from ...common.memo import kept_property
 from ...knowledge import HAS_PROPERTY, IS_A, Basis, Thing, logit
 from ..model.facts import FITS_IN, Attribute, Subject, attributes_in, kinds_in
 from ..model.logic import signed
@@ -57,7 +57,7 @@ class Inquiry:
         query = parse_query(checked(text, str, "a query as text"))
         return Inquiry(situation, understand(situation, [query.targets], query.evidence))
 
-    @cached_property
+    @kept_property
     def targets(self) -> list[tuple[str, tuple[Claim, ...]]]:
         """For an object of no given kind, a wildcard also lists what its likeliest kinds have.
 
@@ -130,7 +130,7 @@ class Inquiry:
             found[kind] = found.get(kind, 0.0) + float(shares[at])
         return sorted(found.items(), key=lambda pair: -pair[1])[:most]
 
-    @cached_property
+    @kept_property
     def without_rules(self) -> "Inquiry":
         model = self.situation.without_rules.model
         detected = {
@@ -141,7 +141,7 @@ class Inquiry:
         }
         return Inquiry(self.situation.without_rules, self.question, detected)
 
-    @cached_property
+    @kept_property
     def _given(self) -> Posterior:
         return self.posterior([])
 

@@ -2,6 +2,7 @@
 
 import re
 
+from ...common.allowance import check_time
 from ...common.errors import InputError
 from ...knowledge import (
     AT_LOCATION,
@@ -44,6 +45,7 @@ def thing_detected(situation: Situation, label: str) -> Described:
     knowledge = situation.knowledge
     if (seed := _known_names(situation.setting).get(_spelling(label))) is not None:
         return seed
+    check_time()
     knowledge.check_at_hand(label)
     return detected_thing(label, knowledge.pack, knowledge.profile)
 
@@ -76,6 +78,7 @@ def kind_in_network(setting: Setting, name: str) -> Thing | None:
 def _thing(setting: Setting, name: str) -> Described:
     if (known := setting.seeds.get(name) or _known_names(setting).get(_spelling(name))) is not None:
         return known
+    check_time()
     knowledge = setting.knowledge
     context = [thing.name for thing in setting.seed_things]
     found = read_thing(name, knowledge.pack, knowledge.profile, context, setting.environment)
@@ -85,6 +88,7 @@ def _thing(setting: Setting, name: str) -> Described:
 
 
 def _fact(setting: Setting, relation: str, name: str) -> Fact:
+    check_time()
     pack, profile = setting.knowledge.pack, setting.knowledge.profile
     scored = AT_LOCATION if relation in PLACE_RELATIONS else relation
     stored = setting.stored.attributes if setting.stored else ()

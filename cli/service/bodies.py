@@ -10,9 +10,15 @@ from ...common.limits import (
     MAX_REQUEST_SAMPLES,
     MAX_REQUEST_WORDS,
 )
+from .lanes import Lane
+
+_MANY_ITEMS, _SHORT_QUERY = 100, 200
 
 Text = Annotated[str, Field(max_length=MAX_REQUEST_CHARACTERS)]
 Names = Annotated[list[Text], Field(max_length=MAX_REQUEST_ITEMS)]
+Position = Annotated[list[float], Field(max_length=3)]
+# A list or a message that holds one. Never text, which the library would take for a file's path.
+Records = Annotated[list[dict[str, Any]], Field(max_length=MAX_REQUEST_ITEMS)] | dict[str, Any]
 
 
 def _described(description: str, *examples: Any, **settings: Any) -> Any:
@@ -20,7 +26,15 @@ def _described(description: str, *examples: Any, **settings: Any) -> Any:
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    @property
+    def lane(self) -> Lane:
+        """Where to try it first. What is plainly large need not hold up the quicker lanes."""
+        values = vars(self).values()
+        items = sum(len(value) for value in values if isinstance(value, list | dict))
+        has_large_part = any(isinstance(part, Body) and part.lane == Lane.SLOW for part in values)
+        return Lane.SLOW if items >= _MANY_ITEMS or has_large_part else Lane.QUICK
 
 
 class Seeds(Body):
@@ -50,6 +64,13 @@ class Query(Explain):
     )
     seed: int = _described("The sampler's random seed.", default=0, ge=0, lt=2**63)
 
+    @property
+    def lane(self) -> Lane:
+        if self.method in ("lw", "gibbs") or self.samples:
+            return Lane.SLOW
+        is_small = self.method == "auto" and len(self.query) <= _SHORT_QUERY and not self.network
+        return Lane.INSTANT if is_small else super().lane
+
 
 class Rank(Question):
     relation: Text = _described("The relation to rank by.", "AtLocation")
@@ -67,18 +88,43 @@ class Substitution(Question):
     )
     require: Names = _described("Facts to meet, such as !HasProperty(x,Toxic).", default=[])
     min_probability: float = _described("The least to be offered.", default=0.5, ge=0, le=1)
+    turned_down: bool = _described(
+        "Answer {substitutes, turned_down}, with the nearest things that were not offered.",
+        default=False,
+    )
+
+
+class Describe(Question):
+    name: Text = _described("The thing.", "air fryer")
+
+
+class Check(Question):
+    name: Text = _described("The thing.", "steel bowl")
+    purpose: Text = _described("What it is to be used for.", "heat soup in microwave")
 
 
 class Locate(Question):
     name: Text = _described("The thing to find.", "sock")
     searched: Names = _described("The places where it was not found.", ["dresser"], default=[])
+    among: Names | None = _described("The only places to search.", default=None)
+    start: Text | Position | None = _described(
+        "Where the robot is, as a place of the map or a position.", default=None
+    )
+
+
+class PutAway(Question):
+    name: Text = _described("The thing to put away.", "sweater")
+    among: Names | None = _described("The places on offer.", ["drawer", "fridge"], default=None)
 
 
 class Scene(Question):
-    detections: list[dict[str, Any]] = _described(
-        "Each has an id, and hypotheses as [label, score] or {class_id, score}.",
+    detections: Records = _described(
+        "Each has an id, and hypotheses as [label, score]. Or a ROS detection array, "
+        "Ultralytics' JSON, or the COCO results for one image.",
         [{"id": 7, "hypotheses": [["knife", 0.8], ["spoon", 0.1]]}],
-        max_length=MAX_REQUEST_ITEMS,
+    )
+    classes: Literal["coco", "coco80"] | list[Text] | dict[Text, Any] | None = _described(
+        "Names for the detector's class numbers.", default=None
     )
     condition: Text = _described("What the wanted object x must meet.", "UsedFor(x,Cut)")
 
@@ -111,5 +157,35 @@ class Forget(Body):
     last: int | None = _described("The latest few observations and preferences.", default=None)
 
 
+class Map(Body):
+    places: Records = _described(
+        "Each has an id, and optionally its kind, what it is within, and a position.",
+        [{"id": "kitchen_1"}, {"id": "cabinet_1", "within": "kitchen_1", "position": [1, 2]}],
+    )
+
+
+class Prefer(Body):
+    thing: Text = _described("A thing. Similar things will follow it.", "shirt")
+    place: Text = _described("Where it belongs in this home.", "basket")
+
+
+class Name(Body):
+    what: Literal["place", "object"] = _described("What is named.", "object")
+    id: Text = _described("Its name from now on.", "mug_3")
+    kind: Text = _described("What it is.", "mug")
+    within: Text | None = _described("For a place: the room or place around it.", default=None)
+    position: Position | None = _described("For a place: where it is, in metres.", default=None)
+
+
+class Rename(Body):
+    id: Text = _described("A named place.", "cabinet_1")
+    new_id: Text = _described("Its name from now on.", "cabinet_2")
+
+
 class Suppose(Question):
-    facts: dict[Text, bool] = Field(default={}, max_length=MAX_REQUEST_ITEMS)
+    facts: dict[Text, bool] = Field(default={}, max_length=MAX_REQUEST_WORDS)
+
+
+class Variant(Question):
+    name: Text
+    traits: Names

@@ -25,6 +25,8 @@ _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HOST_HEADER = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d+)?")
 # These hold nothing of the user's, and a browser cannot send a token when it opens a page.
 _PUBLIC_PATHS = re.compile(r"/|/docs|/openapi\.json|/page/[\w.]+")
+_NO_TOKEN = "this service needs its token: send 'Authorization: Bearer TOKEN'"
+_WRONG_TOKEN = "that token is wrong: use the one that the service was started with"
 
 
 class Access(NamedTuple):
@@ -79,7 +81,8 @@ class Guard:
             if scheme.lower() != "bearer" or not hmac.compare_digest(
                 offered.encode(), token.encode()
             ):
-                message = "this service needs its token: send 'Authorization: Bearer TOKEN'"
+                is_offered = scheme.lower() == "bearer" and offered
+                message = _WRONG_TOKEN if is_offered else _NO_TOKEN
                 raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 

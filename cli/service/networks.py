@@ -1,37 +1,41 @@
-"""Which network answers a request, and on which threads."""
+"""Which network answers a request."""
 
-import asyncio
-from collections.abc import Callable, Hashable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
 
-from ...bln import Network, build
+from ...bln import Network, SituatedError, build
 from ...common.memo import Memo
 from ...knowledge import Pack
 from ..options import Source
-from .bodies import Seeds
-from .replies import AsciiResponse
+from .bodies import Query, Question, Seeds
+from .lanes import Lane, Lanes
+from .replies import AsciiResponse, encoded
 from .served import ServedFile
 
 _TRIALS_KEPT = 16
 _ANSWER_BYTES, _LONGEST_KEPT = 8_000_000, 20_000
+_FIRST_QUESTIONS: list[Callable[[Network], object]] = [
+    Network.summary,
+    lambda network: network.query("P(IsA(x,Mug) | UsedFor(x,Drink), HasProperty(x,Fragile))"),
+    lambda network: network.query("P(IsA(x,Mug) | AtLocation(x,Kitchen))"),
+    lambda network: network.substitutes("mug", "hold hot tea", ["bowl", "sextant"]),
+    lambda network: network.locate("mug"),
+    lambda network: network.put_away("mug"),
+]
 
 
 class Networks:
     """The served file, if there is one, and the trial networks that requests describe.
 
-    A trial network is built from a request's seeds and kept in memory only. Work runs in three
-    lanes, so a queue of builds, or of observations waiting for the file, holds up no query.
+    A trial network is built from a request's seeds and kept in memory only.
     """
 
     def __init__(self, source: Source) -> None:
-        self._questions = ThreadPoolExecutor(8, "question")
-        self._builds = ThreadPoolExecutor(2, "build")
-        self._observations = ThreadPoolExecutor(1, "observation")
+        self.lanes = Lanes()
         self._trial = lru_cache(_TRIALS_KEPT)(self._build)
         self._answered_by: Network | None = None
         self._answers = Memo(_ANSWER_BYTES)
@@ -43,60 +47,60 @@ class Networks:
             self.profile, self.pack = knowledge.profile.name, knowledge.pack
             self.file = ServedFile(source.path, source.pack)
 
+    def warm_up(self) -> None:
+        """Load the tables that the first question of each sort would otherwise wait for."""
+        for question in _FIRST_QUESTIONS:
+            with suppress(SituatedError):  # A user's own pack may lack these words.
+                question(self.file.current() if self.file else self._trial(("mug",), None))
+
     async def ask(
         self,
-        seeds: Seeds | None,
+        body: Question,
         question: Callable[[Network], Any],
         impromptu: Callable[..., Network] | None = None,
-    ) -> Response:
-        """Put a question to the seeds' network, or the served one, or else an `impromptu` one."""
-        if seeds is not None:
-            key = tuple(seeds.words), self.environment_of(seeds)
-            return await self.in_build_lane(lambda: question(self._trial(*key)))
-        if self.file is None and impromptu is not None:
-            knowledge = {
-                "environment": self.environment,
-                "pack": self.pack,
-                "profile": self.profile,
-            }
-            return await self.in_build_lane(lambda: question(impromptu(**knowledge)))
-        file = self._served()
-        return await _respond(self._questions, lambda: question(file.current()))
+    ) -> Any:
+        """Ask the body's own network, or the served one, or else an `impromptu` one."""
+        lane, network = max(body.lane, Lane.QUICK), self._source(body.network, impromptu)
+        return await self.lanes.ask(lambda: question(network()), lane)
 
     async def ask_once(
-        self, key: Hashable, question: Callable[[Network], Any], impromptu: Callable[..., Network]
-    ) -> Response:
-        """Like `ask` without seeds, and the answer is kept until the served network changes.
-
-        Robots ask the same things over and over, and a trip to a thread costs more than the answer.
-        """
-        network = None if self.file is None else self.file.at_hand()
+        self, body: Query, question: Callable[[Network], Any], impromptu: Callable[..., Network]
+    ) -> Any:
+        """Like `ask`, but robots repeat queries, so answers are kept until the network changes."""
+        network = self.file.at_hand() if self.file and body.network is None else None
         if network is None:
-            return await self.ask(None, question, impromptu)
+            return await self.ask(body, question, impromptu)
         if network is not self._answered_by:
             self._answered_by, self._answers = network, Memo(_ANSWER_BYTES)
-        answers = self._answers
-        if key in answers:
-            return Response(answers[key], media_type=AsciiResponse.media_type)
-        response = await _respond(self._questions, lambda: question(network))
-        if len(response.body) <= _LONGEST_KEPT:
-            answers.keep(key, response.body, len(response.body) + len(str(key)))
-        return response
-
-    async def in_build_lane(self, work: Callable[[], Any]) -> Response:
-        return await _respond(self._builds, work)
+        answers, key = self._answers, (body.query, body.method, body.samples, body.seed)
+        if (answer := answers.get(key)) is None:
+            answer = encoded(await self.lanes.ask(lambda: question(network), body.lane))
+            if len(answer) <= _LONGEST_KEPT:
+                answers.keep(key, answer, len(answer) + len(body.query))
+        return AsciiResponse(answer)
 
     async def update(
         self,
         change: Callable[[Network], Network],
         reply: Callable[[Network], Any] = Network.summary,
-    ) -> Response:
+    ) -> Any:
         """Change the served file, and reply about the changed network."""
         file = self._served()
-        return await _respond(self._observations, lambda: reply(file.update(change)))
+        return await self.lanes.update(lambda: reply(file.update(change)))
 
     def environment_of(self, seeds: Seeds) -> str | None:
         return self.environment if seeds.environment is None else seeds.environment
+
+    def _source(
+        self, seeds: Seeds | None, impromptu: Callable[..., Network] | None
+    ) -> Callable[[], Network]:
+        if seeds is not None:
+            return lambda: self._trial(tuple(seeds.words), self.environment_of(seeds))
+        if self.file is None and impromptu is not None:
+            return lambda: impromptu(
+                environment=self.environment, pack=self.pack, profile=self.profile
+            )
+        return self._served().current
 
     def _served(self) -> ServedFile:
         if self.file is None:
@@ -105,7 +109,3 @@ class Networks:
 
     def _build(self, words: tuple[str, ...], environment: str | None) -> Network:
         return build(words, environment, pack=self.pack, profile=self.profile)
-
-
-async def _respond(lane: ThreadPoolExecutor, work: Callable[[], Any]) -> Response:
-    return AsciiResponse(await asyncio.get_running_loop().run_in_executor(lane, work))

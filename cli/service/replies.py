@@ -13,7 +13,11 @@ class AsciiResponse(JSONResponse):
     """An answer may quote half of a surrogate pair, which JSON can spell and UTF-8 cannot."""
 
     def render(self, content: Any) -> bytes:
-        return json.dumps(content).encode()
+        return content if isinstance(content, bytes) else encoded(content)
+
+
+def encoded(document: Any) -> bytes:
+    return json.dumps(document).encode()
 
 
 def _model_of(record: type) -> Any:
@@ -22,9 +26,12 @@ def _model_of(record: type) -> Any:
 
 
 Answer = _model_of(bln.Answer)
+Description = _model_of(bln.Description)
 Match = _model_of(bln.Match)
 Place = _model_of(bln.Place)
+Placement = _model_of(bln.Placement)
 Substitute = _model_of(bln.Substitute)
+Verdict = _model_of(bln.Verdict)
 
 
 def list_of(model: Any) -> Any:
@@ -33,6 +40,11 @@ def list_of(model: Any) -> Any:
 
 Result = create_model(
     "Result", answers=(list_of(Answer), ...), method=(str, ...), samples=(int, ...)
+)
+Offers = create_model(
+    "Offers",
+    substitutes=(list_of(Substitute), ...),
+    turned_down=(list_of(_model_of(bln.Rejection)), ...),
 )
 Matches = create_model(
     "Matches",

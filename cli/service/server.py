@@ -12,9 +12,10 @@ from ...common.errors import SituatedError
 from ..options import Source
 from .app import create_app
 from .guard import Access
+from .networks import Networks
 
 _KEEP_ALIVE_SECONDS = 75
-_SWITCH_SECONDS = 0.001
+_SWITCH_SECONDS = 0.0002
 
 
 def run(
@@ -26,9 +27,9 @@ def run(
     allow_host: Iterable[str] | None,
 ) -> None:
     """Serve until interrupted. `announce` gets the URL as soon as clients can connect."""
-    app = create_app(source, Access.for_address(host, token, allow_host or ()))
+    access, networks = Access.for_address(host, token, allow_host or ()), Networks(source)
     config = uvicorn.Config(
-        app,
+        create_app(networks, access),
         log_level="warning",
         access_log=False,
         proxy_headers=False,
@@ -36,6 +37,7 @@ def run(
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
     )
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        networks.warm_up()
         _tune_interpreter()
         name = f"[{host}]" if ":" in host else host
         announce(f"http://{name}:{listener.getsockname()[1]}")

@@ -9,6 +9,7 @@ from situated.cli.main import main
 
 GOOD = {"query": "P(UsedFor(x,Cut) | IsA(x,Knife))"}
 JSON = {"Content-Type": "application/json"}
+SCENE = {"detections": [], "condition": "UsedFor(x,Cut)"}
 CROWD = [{"hypotheses": [[f"label {number}", 1]]} for number in range(201)]
 
 BAD_BODIES = {
@@ -33,17 +34,41 @@ BAD_BODIES = {
         400,
         "hypo",
     ),
-    "a long query": ("/query", {"query": "P(" * 50_000}, 422, "at most 5000"),
+    "a long query": ("/query", {"query": "P(" * 50_000}, 422, "limit is 5,000 characters"),
     "many samples": ("/query", {**GOOD, "samples": 10**9}, 422, "samples"),
     "no samples": ("/query", {**GOOD, "samples": 0}, 422, "samples"),
-    "many words": ("/build", {"words": ["sock"] * 201}, 422, "at most 200"),
+    "many words": ("/build", {"words": ["sock"] * 201}, 422, "201 items, and the limit is 200"),
     "many labels": ("/scene", {"detections": CROWD, "condition": "a(x)"}, 400, "labels"),
     "NaN": ("/substitute", b'{"missing": "pan", "min_probability": NaN}', 422, "min_probability"),
     "a path to read": ("/query", {**GOOD, "network": "other.bln"}, 422, "network"),
     "a path to write": ("/build", {"words": ["sock"], "output": "a.bln"}, 422, "output"),
     "a pack": ("/senses", {"words": ["sock"], "pack": "."}, 422, "pack"),
     "oversized": ("/query", b" " * 2_000_000, 413, "limit is 1,000,000"),
-    "no such endpoint": ("/delete", {}, 404, "Not Found"),
+    "no such endpoint": ("/delete", {}, 404, "/docs lists them"),
+    "another method": ("/health", {}, 405, "takes GET"),
+    "no seeds": ("/draw", {"network": {"words": []}}, 422, '"network.words" is empty'),
+    "a missing field": ("/check", {"name": "mug"}, 422, '"purpose" is missing'),
+    "a misspelt field": ("/query", {"qeury": "P()"}, 422, 'did you mean "query"?'),
+    "a wrong item": ("/build", {"words": ["a", 1]}, 422, 'item 2 of "words" must be text'),
+    "a wrong choice": ("/draw", {"format": "png"}, 422, "must be 'svg' or 'dot'"),
+    "neither type": ("/observe", {"facts": 3}, 422, '"facts" must be text or a list'),
+    "a long number": ("/query", b'{"seed": 1' + b"0" * 5000 + b"}", 400, "too long"),
+    "a map's path": ("/map", {"places": "flat.yaml"}, 422, "must be a list or an object"),
+    "a nested path": ("/map", {"places": {"places": "flat.yaml"}}, 400, "must be a list"),
+    "a large map": (
+        "/map",
+        {"places": {"places": [{"id": f"box_{number}"} for number in range(1001)]}},
+        400,
+        "limit is 1,000",
+    ),
+    "the classes' path": ("/scene", {**SCENE, "classes": "names.txt"}, 422, "'coco' or 'coco80'"),
+    "the detections' path": ("/scene", {**SCENE, "detections": "a.json"}, 422, "must be a list"),
+    "an object within": (
+        "/name",
+        {"what": "object", "id": "mug_3", "kind": "mug", "within": "kitchen"},
+        400,
+        "for places",
+    ),
 }
 
 
@@ -102,6 +127,8 @@ def test_a_token_guards_everything_but_the_pages(locked):
     right = f"Bearer {locked.token}"
     for wrong in (None, "Bearer", right[:-1], right + "é", f"Basic {locked.token}"):
         assert status("/health", wrong) == 401
+    assert "send" in locked.get("/health").json()["error"]
+    assert "wrong" in locked.get("/health", headers={"Authorization": right[:-1]}).json()["error"]
     assert locked.post("/explorer/seeds").status_code == 401
     assert status("/") == status("/health", right) == 200
     assert status("/health", right, Host="robot.test:8000") == 200
