@@ -14,8 +14,10 @@ from ..catalogue.rows import Shares
 from ..catalogue.table import Table
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 
-# Where a thing belongs in some state, it is sometimes found; less so if that state ends it.
-_IN_SOME_STATE, _IN_FINAL_STATE = 0.6, {"broken": 0.15, "spoilt": 0.3}
+# Where a thing belongs in some state, it is sometimes found; less so if the state is rare or final.
+_IN_SOME_STATE = 0.6
+_IN_RARER_STATE = {"broken": 0.15, "spoilt": 0.3, "burnt": 0.05, "melted": 0.05, "deformed": 0.2}
+_IN_RARER_STATE |= {"frozen": 0.15, "cooked": 0.3, "unpowered": 0.4}
 # What a thing does on the side is only a hint of the broad uses above: a cup can cut out
 # biscuits, but is not for baking.
 _SIDELINE = 0.45
@@ -103,7 +105,7 @@ def _terms(
     else:
         columns = [("is kept at", entry.kept, 1.0), ("is left at", entry.left, 1.0)]
         for state, places in entry.places_if.items():
-            share = _IN_FINAL_STATE.get(state, _IN_SOME_STATE)
+            share = _IN_RARER_STATE.get(state, _IN_SOME_STATE)
             columns.append((f"belongs, if {state}, at", places, share))
         for column, places, share in columns:
             for at, (place, probability) in enumerate(places.items()):
