@@ -66,6 +66,7 @@ class Layout:
         self.is_room = np.array(
             [self._is_room(s.kind) or s.name in room_names for s in sites], dtype=bool
         )
+        self.is_asked = any(site.is_named and not is_own_place(site.concept) for site in sites)
         self.has_room = np.array([site.room is not None for site in sites], dtype=bool)
         self.is_generic = np.array([self._is_generic(site.kind) for site in sites], dtype=bool)
         self.inner_cm = np.array([self._inner_cm(site.kind) for site in sites])

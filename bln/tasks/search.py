@@ -8,29 +8,26 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...common.limits import MAX_SEEDS, check_limit
-from ...knowledge import AT_LOCATION, Basis, places_implied
+from ...knowledge import AT_LOCATION, Basis
 from ..model.facts import is_own_place
 from ..query.candidates import candidate_named
 from ..query.names import attribute_named
-from ..query.place_names import is_room, read_place
+from ..query.place_names import read_place
 from ..structure.situation import Situation
 from .layout import (
     Layout,
     Site,
     around_word,
-    catalogue_of,
-    environment_of,
     has_map,
-    is_present,
     layout_of,
 )
 from .maps import positions_of
 from .routes import search_order
-from .shares import Shares, shares_of
+from .shares import Shares, first_in_row, shares_of
 
 ELSEWHERE = "elsewhere"
 
-_LEAST_SHARE, _SURE = 0.002, 0.9
+_LEAST_SHARE = 0.002
 _MOST_ROUTED = 1_000
 _BASIS_NAMES = [str(basis) for basis in Basis]
 
@@ -76,30 +73,11 @@ def likeliest_places(situation: Situation, names: Sequence[str]) -> list[str | N
 
 
 def _likeliest_place(situation: Situation, name: str) -> str | None:
-    if not situation.experience and (place := _first_in_row(situation, name)):
-        return place
+    if not situation.experience and (
+        row := first_in_row(situation, candidate_named(situation, name))
+    ):
+        return row[0]
     return next((place.name for place in locate(situation, name)[:-1]), None)
-
-
-def _first_in_row(situation: Situation, name: str) -> str | None:
-    """What `locate` will say without being asked, if a thing's row is sure of one plain place."""
-    kind, facts, _ = candidate_named(situation, name)
-    catalogue = catalogue_of(situation)
-    if catalogue is None or facts or not kind.is_catalogued:
-        return None
-    entry, environment = catalogue.things[kind.entry], environment_of(situation)
-    usual = [*entry.kept, *entry.left]
-    if not usual or entry.kept.get(usual[0], 0) < max([_SURE, *entry.kept.values()]):
-        return None
-    if not is_present(usual[0], environment, catalogue):
-        return None
-    is_plain = not is_room(usual[0], catalogue) and not situation.setting.kinds.is_open(kind)
-    overlaps = any(
-        usual[0] in places_implied(other, catalogue) or other in around_word(usual[0], catalogue)
-        for other in (*usual[1:], *(p for own in entry.places_if.values() for p in own))
-    )
-    is_moved = not entry.places_if.keys().isdisjoint(entry.properties)
-    return usual[0] if is_plain and not overlaps and not is_moved else None
 
 
 def read_among(situation: Situation, among: Sequence[str]) -> tuple[dict[str, str], list[Site]]:

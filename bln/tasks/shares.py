@@ -18,8 +18,9 @@ from ..model.logic import Formula
 from ..model.resemblance import places_kept
 from ..model.whereabouts import chance_unmoved, habits_of
 from ..query.candidates import Candidate, ask_each
+from ..query.place_names import is_room
 from ..structure.situation import Situation
-from .layout import Layout, has_map
+from .layout import Layout, catalogue_of, environment_of, has_map, is_present
 
 # Squaring lets a few sure places outweigh a long tail of doubtful ones.
 _SHARPNESS = 2
@@ -28,6 +29,8 @@ _ELSEWHERE_WEIGHT, _ELSEWHERE_IN_PAPER = 0.15, 0.25
 _PUT_DOWN, _IN_ANY_ROOM, _PUT_DOWN_SHARPNESS = 0.2, 0.2, 0.15
 # A thing spends less time where it is left than where it is kept, and less where it only might be.
 _WHERE_LEFT, _WHERE_GUESSED = 0.85, 0.7
+# A piece of furniture is a better answer than a room, unless it is much less likely.
+_AS_A_ROOM = 0.75
 _OF_NO_FINER_KIND = 0.3
 # A general place says nothing of its own if one within it is about as likely.
 _ABOUT_AS_LIKELY = 0.9
@@ -58,6 +61,28 @@ def shares_of(
             key, _Search(situation, candidate, layout, relation), 50 * len(layout.sites)
         )
     return search.shares()
+
+
+def first_in_row(situation: Situation, candidate: Candidate) -> tuple[str, float] | None:
+    """The best place that a thing's own row names in this environment, with its probability.
+
+    No guess comes before it, so it is known to be first without a search.
+    """
+    catalogue, (kind, facts, _) = catalogue_of(situation), candidate
+    if catalogue is None or facts or not kind.is_catalogued or situation.model.kinds.is_open(kind):
+        return None
+    entry, environment = catalogue.things[kind.entry], environment_of(situation)
+    if not entry.places_if.keys().isdisjoint(entry.properties):
+        return None
+    merits = {
+        (place, probability): probability * share * (_AS_A_ROOM if is_room(place, catalogue) else 1)
+        for places, share in ((entry.kept, 1), (entry.left, _WHERE_LEFT))
+        for place, probability in places.items()
+        if probability >= LIKELY
+        and is_present(place, environment, catalogue)
+        and place not in catalogue.places_above(environment)
+    }
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 class _Search:
@@ -112,25 +137,39 @@ class _Search:
         chance = of_kind * np.where(layout.is_generic, here, 1)
         is_stated = (self._bases >= Basis.INHERITED) & (chance >= LIKELY)
         self._fit = np.where(is_stated, 1, self._chances_to_fit())
-        chance *= self._lingering()[layout.kind_at]
+        chance *= self._lingering(usual[:-1])[layout.kind_at]
         weights = chance**_SHARPNESS
         if self._relation == AT_LOCATION:
             put_down = _PUT_DOWN * layout.handiness * _mix(_IN_ANY_ROOM, of_room)
             weights = np.maximum(weights, put_down * of_kind**_PUT_DOWN_SHARPNESS)
         appeal = _mix(_IN_ANY_ROOM, here)
         share = appeal / np.bincount(layout.twins, appeal)[layout.twins]
-        return self._counted_once(weights * self._fit * share, chance)
+        weights *= self._fit * share
+        if (first := self._first_site(of_kind)) is None:
+            return self._counted_once(weights, chance)
+        own, weights[first], chance[first] = weights[first], np.inf, np.inf
+        weights = self._counted_once(weights, chance)
+        weights[first] = 0
+        weights[first] = max(own, weights.max() / _ABOUT_AS_LIKELY)
+        return weights
 
-    def _lingering(self) -> np.ndarray:
+    def _first_site(self, usual: np.ndarray) -> int | None:
+        """That of `first_in_row`, if a whole environment is searched and nothing has denied it."""
+        layout, row = self._layout, first_in_row(self._situation, self._candidate)
+        if row is None or layout.is_asked or (at := layout.site_of.get(row[0])) is None:
+            return None
+        return at if usual[at] >= LIKELY * row[1] else None
+
+    def _lingering(self, usual: np.ndarray) -> np.ndarray:
         """For each concept. Only a thing's own row can tell its home from other likely places."""
         knowledge, kind = self._situation.knowledge, self._candidate.kind
         if not (kind.is_catalogued and knowledge.profile.uses_catalogue):
             return np.ones(len(self._layout.concepts))
         catalogue = knowledge.pack.catalogue
         kept = places_kept(catalogue.things[kind.entry], catalogue)
-        is_kept = [kept.get(concept, 0) >= LIKELY for concept in self._layout.concepts]
-        is_stated = self._concept_bases >= Basis.INHERITED
-        return np.where(is_kept, 1, np.where(is_stated, _WHERE_LEFT, _WHERE_GUESSED))
+        as_kept = np.array([kept.get(concept, 0.0) for concept in self._layout.concepts])
+        least = np.where(self._concept_bases >= Basis.STATED, _WHERE_LEFT, _WHERE_GUESSED)
+        return np.clip(as_kept / np.maximum(usual, 1e-9), least, 1)
 
     def _bases_of(self, attributes: Sequence[Attribute]) -> np.ndarray:
         kinds, kind = self._situation.model.kinds, self._candidate.kind
@@ -141,11 +180,7 @@ class _Search:
 
     def _chances_to_fit(self) -> np.ndarray:
         knowledge, inner_cm = self._situation.knowledge, self._layout.inner_cm
-        entry = (
-            entry_of(self._candidate.kind, knowledge.pack)
-            if inner_cm.min() < np.inf
-            else None
-        )
+        entry = entry_of(self._candidate.kind, knowledge.pack) if inner_cm.min() < np.inf else None
         if entry is None or entry.size_cm is None:
             return np.ones(len(inner_cm))
         soft = sum(
@@ -200,9 +235,9 @@ class _Search:
                 weights = np.where(is_inside, weights * min(ruled / (held or 1), 1), weights)
                 self._allowed[is_inside] *= now and now / was
             if now == 1:
-                is_room = is_inside[self._layout.rooms].any()
+                holds_room = is_inside[self._layout.rooms].any()
                 certain = self._certain & (
-                    is_inside if is_room else self._spread(place.concept) > 0
+                    is_inside if holds_room else self._spread(place.concept) > 0
                 )
                 self._certain = certain if certain.any() else self._certain
             if abs(now - was) >= LIKELY:
