@@ -5,6 +5,7 @@ Every row of the CPFs is done at once. `plans.py` says how formulas are taken ap
 
 from collections.abc import Sequence
 
+from ...common.allowance import check_time
 from ...common.memo import Memo
 from ..model import variables as sorts
 from ..model.definitions import formula_bytes
@@ -155,6 +156,7 @@ class _Counter:
         return result
 
     def _sum(self, formula: Compound, plan: Sum) -> Chance:
+        check_time()
         self._work += len(formula.variables)
         if self._work > _MOST_WORK:
             raise TooTangledError
@@ -168,6 +170,7 @@ class _Counter:
     def _given_sum(self, target: Formula, condition: Formula, plan: Sum) -> Chance:
         if (known := self._sums.get((target, condition))) is not None:
             return known
+        check_time()
         [variable] = plan.steps
         chance = self.probability(variable)
         joint: Chance = 0.0

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from ....common.allowance import check_time
 from ....knowledge import HAS_PROPERTY, IS_A, USED_FOR
 from .. import variables as sorts
 from ..counts import simulate_and_count
@@ -49,6 +50,7 @@ class CatalogueVariants(Rows):
                 self._keep(place_variable(place, state), column)
 
     def _column(self, variable: Variable) -> np.ndarray:
+        check_time()
         sort, subject = variable
         match sort:
             case sorts.CELL:
