@@ -81,6 +81,11 @@ class Context:
         ]
 
     @cached_property
+    def impairing_states(self) -> list[str]:
+        rows = self.knowledge.pack.catalogue.properties.values()
+        return [row.name for row in rows if row.impairs and self.knowledge.profile.uses_catalogue]
+
+    @cached_property
     def habits(self) -> Habits | None:
         preferences = self.experience.preferences
         return Habits.of(preferences, self.knowledge.pack) if preferences else None

@@ -13,6 +13,7 @@ from ...knowledge.catalogue.rows import Cause
 from ..template import CyclicGroundingError
 from . import variables as sorts
 from .context import Context
+from .cpfs.rows import cell_of
 from .experience import OwnObject, OwnPlace
 from .facts import BELONGS_AT, LIKELY, PLACE_RELATIONS, Attribute, Fact, Subject, fact_of
 from .habits import ByHabit, Habits
@@ -49,10 +50,13 @@ class Definitions:
         self._catalogue = context.knowledge.pack.catalogue
         self._uses_catalogue = context.knowledge.profile.uses_catalogue
         self._moving_states = moving_states
+        # Objects differ only in their places, unless rules make other formulas depend on those.
+        self._owner = self if context.rulebook.rules else None
         self.own = own
 
     def formula(self, subject: Subject) -> Formula:
-        memo, key = self._context.memo, (self, subject)
+        is_place = isinstance(subject, Attribute) and subject.relation in PLACE_RELATIONS
+        memo, key = self._context.memo, (self if is_place else self._owner, subject)
         if (known := memo.get(key)) is not None:
             return known
         try:
@@ -80,17 +84,20 @@ class Definitions:
         """Each state that rules the object out for a use, with the formula that it is in it."""
         if not self._uses_catalogue:
             return {}
-        needs = [Need(state, True) for state in _UNFIT]
-        if use in self._catalogue.uses:
-            above = self._catalogue.uses_above(use)
-            needs += [need for name in above for need in self._catalogue.uses[name].unless]
-        found = {str(need): self._unusually(need) for need in needs}
-        is_food = Variable(sorts.USUALLY, "edible")
-        return found | {
-            "toxic": all_of([is_food, self.has("toxic")]),
+        above = self._catalogue.uses_above(use) if use in self._catalogue.uses else ()
+        needs = [need for name in above for need in self._catalogue.uses[name].unless]
+        return {str(need): self._unusually(need) for need in needs} | self._always_unfit()
+
+    def _always_unfit(self) -> dict[str, Formula]:
+        memo, key = self._context.memo, (self._owner, "unfit")
+        if (known := memo.get(key)) is not None:
+            return known
+        found = {state: self._unusually(Need(state, True)) for state in _UNFIT} | {
+            "toxic": all_of([Variable(sorts.USUALLY, "edible"), self.has("toxic")]),
             "empty": all_of([Variable(sorts.USED_UP), self.has("empty")]),
             "unpowered": all_of([Variable(sorts.USUALLY, "electrical"), self.has("unpowered")]),
         }
+        return memo.keep(key, found, 1000 * len(found))
 
     def does(self, use: str) -> Formula:
         """That the object's row gives it a use, or that it can be improvised for it.
@@ -133,10 +140,7 @@ class Definitions:
         if self._uses_catalogue and subject.relation == HAS_PROPERTY:
             formula = self._property(subject)
         elif subject.relation == USED_FOR:
-            does = any_of([Variable(sorts.CELL, subject), self._improvised(subject.concept)])
-            unfit = self.unfit_for(subject.concept).values()
-            is_unfit = any_of([*unfit, self._is_impaired(subject.concept)])
-            formula = all_of([self._learnt(subject, does), negation(is_unfit)])
+            formula = self._use(subject)
         else:
             formula = self._learnt(subject, Variable(sorts.CELL, subject))
         return self._overridden(subject, formula)
@@ -155,21 +159,27 @@ class Definitions:
     def _caused(self, name: str, cause: Cause) -> Formula:
         return all_of([*map(self.has, cause.properties), chance((name, cause), cause.chance)])
 
-    def _is_impaired(self, use: str) -> Formula:
+    def _use(self, attribute: Attribute) -> Formula:
         """Beside the states that rule a thing out, some others may spoil any job."""
-        is_declared = use in self._catalogue.uses
-        needs = self._catalogue.uses[use].needs if is_declared else ()
+        use, uses = attribute.concept, self._catalogue.uses
+        needs = uses[use].needs if use in uses else ()
         wanted = {need.term for options in needs for need in options if need.value}
-        return any_of(
-            all_of([Variable(sorts.IMPAIRS, (state, is_declared)), self.has(state)])
-            for state in self._impairing_states
-            if state not in wanted
-        )
+        impairments = {s: f for s, f in self._impairments(use in uses).items() if s not in wanted}
+        # Those states count once, and not again through the properties that the use needs.
+        improvised = restricted(self._improvised(use), {cell_of(s): False for s in impairments})
+        does = self._learnt(attribute, any_of([Variable(sorts.CELL, attribute), improvised]))
+        return all_of([does, *map(negation, (impairments | self.unfit_for(use)).values())])
 
-    @cached_property
-    def _impairing_states(self) -> list[str]:
-        rows = self._catalogue.properties.values() if self._uses_catalogue else ()
-        return [row.name for row in rows if row.impairs]
+    def _impairments(self, is_declared: bool) -> dict[str, Formula]:
+        """Each state that may spoil a use, with the formula that it does."""
+        memo, key = self._context.memo, (self._owner, "impairments", is_declared)
+        if (known := memo.get(key)) is not None:
+            return known
+        found = {
+            state: all_of([Variable(sorts.IMPAIRS, (state, is_declared)), self.has(state)])
+            for state in self._context.impairing_states
+        }
+        return memo.keep(key, found, 1000 * len(found))
 
     def _unusually(self, need: Need) -> Formula:
         if not need.value or need.term not in self._catalogue.properties:

@@ -10,7 +10,10 @@ from ...knowledge.lexicon.common_names import share_of_word
 _FINER_KINDS = 0.03
 # This many of a thing are made of what only its finer kinds list.
 _BORROWED, _MOST_PER_MATERIAL = 0.04, 0.015
-_MOST_FACTS, _FACTS_PER_FINER_KIND, _USUAL_FACTS = 100, 4, 8
+# A thing with this many facts is as common as any. More only break ties, so that among everyday
+# things the evidence decides.
+_ENOUGH_FACTS, _MOST_FACTS, _PER_FURTHER_FACT = 30, 200, 0.02
+_FACTS_PER_FINER_KIND, _USUAL_FACTS = 4, 5
 _OUT_OF_PLACE = 0.05
 
 
@@ -66,8 +69,8 @@ def _commonness(name: str, pack: Pack) -> float:
         pack.facts.count_about(word) * (share_of_word(synset, word, pack.wordnet) or " " in word)
         for word in pack.catalogue.things[name].names[:2]
     )
-    finer = len(pack.catalogue.kinds_below(name)) - 1
-    return 1 + min(facts + _FACTS_PER_FINER_KIND * finer, _MOST_FACTS)
+    facts += _FACTS_PER_FINER_KIND * (len(pack.catalogue.kinds_below(name)) - 1)
+    return 1 + min(facts, _ENOUGH_FACTS) + _PER_FURTHER_FACT * min(facts, _MOST_FACTS)
 
 
 @lru_cache(maxsize=20_000)

@@ -14,7 +14,7 @@ from ..nesting import place_variable
 from . import uses
 from .places import places_in_state, usual_places
 from .properties import is_unheard_of, property_of
-from .rows import Rows
+from .rows import Rows, cell_of
 from .sizes import over
 
 SPLIT_SHARE = 1e-9
@@ -30,6 +30,7 @@ class CatalogueVariants(Rows):
     def prepare(self, variables: Collection[Variable]) -> None:
         memo = self.knowledge.memo
         cells = [v.subject.inner if v.sort == sorts.INSIDE else v for v in variables]
+        cells += [cell_of(subject) for sort, subject in cells if sort == sorts.USUALLY]
         attributes = [
             subject
             for sort, subject in cells

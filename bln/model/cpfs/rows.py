@@ -106,7 +106,7 @@ class Rows(Variants):
 
     def usually(self, name: str) -> np.ndarray:
         """Whether each row more often has a property than not."""
-        return self.column(Variable(sorts.CELL, Attribute(HAS_PROPERTY, name))) > LIKELY
+        return self.column(cell_of(name)) > LIKELY
 
     def strength(self, attribute: Attribute) -> np.ndarray:
         return _without_faint_guesses(*self.scored(attribute))[self.kind_of_row]
@@ -130,6 +130,11 @@ class Rows(Variants):
     def _material_vectors(self) -> np.ndarray:
         pack = self.knowledge.pack
         return np.array([_vector_of(name or "matter", pack) for name in self.materials])
+
+
+def cell_of(name: str) -> Variable:
+    """The variable for what the knowledge says of a property."""
+    return Variable(sorts.CELL, Attribute(HAS_PROPERTY, name))
 
 
 @lru_cache(maxsize=512)
