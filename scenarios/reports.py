@@ -142,9 +142,9 @@ def gold_senses(
 
 
 def by_catalogue(catalogued: np.ndarray) -> dict[str, np.ndarray]:
-    """Masks for all the items, and for those whose objects have rows and have none, if any."""
-    masks = {"all": catalogued | True, CATALOGUED: catalogued, UNCATALOGUED: ~catalogued}
-    return {name: mask for name, mask in masks.items() if mask.any()}
+    """Masks for all the items and, if there are both, for those with rows and those without."""
+    apart = {CATALOGUED: catalogued, UNCATALOGUED: ~catalogued}
+    return {"all": catalogued | True} | (apart if 0 < catalogued.sum() < len(catalogued) else {})
 
 
 def by_group(groups: Sequence[str], catalogued: np.ndarray) -> dict[str, np.ndarray]:

@@ -25,6 +25,7 @@ from situated.knowledge import (
     catalogued_thing,
     concept_named,
     is_under,
+    read_name,
     read_thing,
     trait_named,
 )
@@ -70,7 +71,7 @@ def training_facts(gold: Path | None, pack: Pack) -> list[Fact]:
     sets += [(name, gold / f"{name}.tsv") for name in PUBLIC] if gold else []
     facts = [f._replace(set=name) for name, path in sets for f in _facts(read_labels(path), pack)]
     facts += [fact for thing in all_things(pack) for fact in _of_row(thing, pack)]
-    tested = {fact[:3] for name in BUILT_IN for fact in _facts(read_labels(name), pack, True)}
+    tested = set(_tested_cells(pack))
     facts = [fact for fact in facts if fact[:3] not in tested]
     hidden = [
         (fact, _without_its_row(fact.thing, pack)) for fact in facts if fact.set not in PUBLIC
@@ -123,16 +124,23 @@ def examples_of(facts: Sequence[Fact], pack: Pack) -> Examples:
     )
 
 
-def _facts(labels: object, pack: Pack, with_traits: bool = False) -> Iterator[Fact]:
+def _facts(labels: Scenario | GoldFacts, pack: Pack) -> Iterator[Fact]:
     """Less what the network settles without the scorer: `steel bowl`, or that a mug is a cup."""
-    if not isinstance(labels, Scenario | GoldFacts):
-        return
     environment = labels.environment if isinstance(labels, Scenario) else None
     for cell in labels.cells:
         described = _described(cell.object, environment, pack)
-        if described and (with_traits or not described.traits):
+        if described and not described.traits:
             with suppress(InputError):
                 yield from _asked(cell, described.thing, pack)
+
+
+def _tested_cells(pack: Pack) -> Iterator[tuple[str, Thing, str]]:
+    """The cells of the built-in sets, under every meaning of each object."""
+    for name in BUILT_IN:
+        for cell in getattr(read_labels(name), "cells", ()):
+            with suppress(InputError):
+                for meaning in read_name(cell.object, pack).meanings:
+                    yield from (fact[:3] for fact in _asked(cell, meaning.thing, pack))
 
 
 def _asked(cell: Cell, thing: Thing, pack: Pack) -> Iterable[Fact]:

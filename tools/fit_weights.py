@@ -29,6 +29,7 @@ from situated.knowledge.weights.fitter import (
     log_odds_of,
 )
 from situated.knowledge.weights.scorer import Scorer
+from situated.scenarios.affordances import only
 
 Data = dict[str, tuple[list[Fact], Examples]]
 """For each scorer of facts, its facts and their features."""
@@ -42,7 +43,7 @@ _KEPT = 0.75
 _ODDS_OF_ROWS = {"uses": -1.5, "places": -1.5}
 _CORRECTION_AXES, _CORRECTION_PENALTIES = 24, Penalties(slopes=1e3, bias=1e3, axes=1.5)
 _SUREST_ROW = 0.97
-_MADE_FOR_ONE_IN = 8
+_MADE_FOR_ONE_IN = 4
 
 
 def fit_scorers(data: Data, pack: Pack, without_fold: int | None = None) -> dict[str, Scorer]:
@@ -110,7 +111,7 @@ def fit_corrections(facts: Sequence[Fact], pack: Pack) -> Scorer:
     positions = {name: at for at, name in enumerate(pack.catalogue.properties)}
     facts = [f for f in facts if f.set == OWN and f.thing.is_catalogued and f.concept in positions]
     things = Descriptions([fact.thing for fact in facts], pack)
-    rows = zip(things.listed(HAS_PROPERTY), facts, strict=True)
+    rows = zip(things.listed(HAS_PROPERTY).rows, facts, strict=True)
     listed = np.clip([row.get(f.concept, 0) for row, f in rows], 1 - _SUREST_ROW, _SUREST_ROW)
     asked = np.array([positions[fact.concept] for fact in facts])
     examples = Examples(
@@ -142,8 +143,11 @@ def fit_affordance_models(pack: Pack) -> list[AffordanceModel]:
     for name, method in METHODS.items():
         resolved = resolve([*pairs, *(made_for if name == "combined" else ())], pack)
         measures = measure_pairs(method.measure, resolved, pack)
-        judge = method.judge.blank(measures).refitted(measures, resolved.labels())
-        models.append(AffordanceModel(name, judge))
+        # Features are standardised over the labelled pairs alone, as in models of format 1.
+        blank = method.judge.blank(
+            only(measures, np.array([bool(p.where) for p in resolved.pairs]))
+        )
+        models.append(AffordanceModel(name, blank.refitted(measures, resolved.labels())))
     return models
 
 

@@ -16,7 +16,7 @@ from ..lexicon.concepts import USED_FOR
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from ..scoring.descriptions import Descriptions
-from ..scoring.features import features_of
+from ..scoring.expected import expected_features
 from ..scoring.patterns import pattern_features, pattern_findings
 from ..scoring.phrases import phrase_of
 from ..scoring.source import CatalogueSource
@@ -24,33 +24,23 @@ from ..scoring.walks import Finding
 from ..weights.fitter import Examples, Penalties, Vectors, blank_scorer, fit, log_odds_of
 from ..weights.scorer import Scorer, family_of, logistic, logit
 from .pairs import Measures
-from .traits import TRAITS, exemplar_features, trait_features
+from .traits import TRAITS, trait_features
 
 _MEANING = "meaning"
 _AXES = 24
-_PENALTIES = Penalties(slopes=10.0, bias=1.0, axes=6.0)
-_OF_USES = ("name", "kinds", "properties", "uses", "places", "stated")
-# What format 1 called the traits that have since been renamed.
-_FORMER_NAMES = {
-    "electrical": "electronic",
-    "musical instrument": "musical",
-    "fabric": "cotton",
-    "stone": "concrete",
-    "street": "city",
-}
+_PENALTIES = Penalties(slopes=40.0, bias=1.0, axes=14.0)
 
 
 def combined_features(things: Sequence[Thing], actions: Sequence[str], pack: Pack) -> Measures:
     described = Descriptions(things, pack)
     phrases = [phrase_of(USED_FOR, action, pack) for action in actions]
-    of_uses = features_of(described, USED_FOR, phrases)
     used_for = CatalogueSource(pack).score(things, USED_FOR, actions).strengths
     features = {
-        **{name: values for name, values in of_uses.items() if family_of(name) in _OF_USES},
+        "uses.listed": described.listed(USED_FOR).columns(actions),
         "uses.probability": used_for,
         "uses.log_odds": logit(used_for),
         **pattern_features(things, phrases, pack),
-        **exemplar_features(described, [phrase.key for phrase in phrases]),
+        **expected_features(described, USED_FOR, phrases),
         **trait_features(described),
     }
     grids = {name: np.broadcast_to(values, used_for.shape) for name, values in features.items()}
@@ -93,17 +83,12 @@ class Combination:
         traits = [name for name in names if family_of(name) == TRAITS]
         interactions = np.array(document["interactions"], dtype=np.float32)
         former_rows = dict(zip([*traits, ""], interactions, strict=True))
-
-        def former(name: str) -> str:
-            family, _, own = name.partition(".")
-            return f"{family}.{_FORMER_NAMES.get(own, own)}"
-
         scorer = self.scorer
         slopes = [
-            former_slopes.get(former(name), slope * (family_of(name) != TRAITS))
+            former_slopes.get(name, slope * (family_of(name) != TRAITS))
             for name, slope in zip(scorer.features, scorer.slopes, strict=True)
         ]
-        own = [former(name) for name in scorer.features if family_of(name) == TRAITS]
+        own = [name for name in scorer.features if family_of(name) == TRAITS]
         rows = np.array([former_rows.get(name, 0 * interactions[0]) for name in [*own, ""]])
         scorer = replace(
             scorer,

@@ -43,7 +43,7 @@ def corrected(
 def property_vectors(things: Descriptions, positions: dict[str, int]) -> np.ndarray:
     """Each one's figure for each of some properties; then its magnitudes, and a constant."""
     vectors = np.zeros((len(things.each), len(positions) + 3), dtype=np.float32)
-    for vector, own in zip(vectors, things.listed(HAS_PROPERTY), strict=True):
+    for vector, own in zip(vectors, things.listed(HAS_PROPERTY).rows, strict=True):
         vector[[positions.get(name, -1) for name in own]] = list(own.values())
     vectors[:, -3:-1], vectors[:, -1] = things.magnitudes / 5, 1
     return vectors

@@ -15,6 +15,7 @@ from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from ..pack.vectors import LEADING, unit
 from ..weights.scorer import Scorer, product
+from .grid import Grid
 from .listings import listed
 from .neighbours import entry_of, neighbours_of, vector_of
 from .terms import Terms
@@ -104,7 +105,7 @@ class Descriptions:
             self._results[key] = function(self, *arguments)
         return self._results[key]
 
-    def listed(self, relation: str) -> list[Shares]:
+    def listed(self, relation: str) -> Grid:
         return self.remembered(_listed, relation)
 
     def along_axes(self, scorer: Scorer) -> np.ndarray:
@@ -153,8 +154,8 @@ class Descriptions:
         return vectors, rows.reshape(numbers.shape), np.ascontiguousarray(probabilities)
 
 
-def _listed(things: Descriptions, relation: str) -> list[Shares]:
-    return [one.listed(relation) for one in things.each]
+def _listed(things: Descriptions, relation: str) -> Grid:
+    return Grid([one.listed(relation) for one in things.each])
 
 
 def _along_axes(things: Descriptions, scorer: Scorer) -> np.ndarray:

@@ -37,9 +37,10 @@ class Match(NamedTuple):
 
 
 def expected_features(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> Features:
-    matches = [_match(relation, phrase.name, things.pack) for phrase in phrases]
+    question = _QUESTIONS[relation]
+    matches = [_match(question, relation, phrase.name, things.pack) for phrase in phrases]
     support, directions, usual, closest = map(np.array, zip(*matches, strict=True))
-    coordinates, words, probabilities, distances = things.remembered(_answers, relation)
+    coordinates, words, probabilities, distances = things.remembered(_answers, question)
     mass = np.einsum("tw,ctw->tc", probabilities, support.take(words, axis=1))
     return {
         # A model seldom says that a bus is heavy, but it is far readier to than of a feather.
@@ -51,9 +52,15 @@ def expected_features(things: Descriptions, relation: str, phrases: Sequence[Phr
     }
 
 
-def _answers(things: Descriptions, relation: str) -> tuple[np.ndarray, ...]:
+def leans(things: Descriptions, question: str, words: Sequence[str]) -> np.ndarray:
+    """How far each thing leans to each answer [thing, word], in standard deviations."""
+    directions = [_match(question, HAS_PROPERTY, word, things.pack).direction for word in words]
+    return product(things.remembered(_answers, question)[0], np.array(directions).T)
+
+
+def _answers(things: Descriptions, question: str) -> tuple[np.ndarray, ...]:
     rows, distances = things.remembered(_nearest_rows)
-    return *things.pack.expectations[_QUESTIONS[relation]].answers(rows), distances[:, None]
+    return *things.pack.expectations[question].answers(rows), distances[:, None]
 
 
 def _nearest_rows(things: Descriptions) -> tuple[np.ndarray, np.ndarray]:
@@ -77,8 +84,8 @@ def _own_sense(described: Description) -> Synset:
 
 
 @lru_cache(maxsize=1024)
-def _match(relation: str, concept: str, pack: Pack) -> Match:
-    question, phrase = pack.expectations[_QUESTIONS[relation]], phrase_of(relation, concept, pack)
+def _match(name: str, relation: str, concept: str, pack: Pack) -> Match:
+    question, phrase = pack.expectations[name], phrase_of(relation, concept, pack)
     parts = phrase.vectors[: 1 + phrase.has_rest]
     cosines = np.array([product(question.word_vectors, part) for part in parts])
     gaps = cosines - cosines.max(axis=1, keepdims=True)

@@ -8,7 +8,6 @@ from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, USED_FOR
 from ..weights.scorer import Features, product
 from .descriptions import COLUMNS, USUAL_CM, Descriptions
 from .expected import expected_features
-from .listings import looked_up
 from .patterns import SHORT_PATTERNS, pattern_features
 from .phrases import PARTS, Phrase
 from .stated import INHERITED_FEATURES, inherited_features, stated_weights
@@ -45,7 +44,7 @@ def _listed_features(things: Descriptions, relation: str, phrases: Sequence[Phra
     """What the row and ConceptNet say of the concept itself, and of the terms next to it."""
     names, broaders, besides = zip(*(phrase[:3] for phrase in phrases), strict=True)
     rows = things.listed(relation)
-    own, broader, beside = (looked_up(rows, terms) for terms in (names, broaders, besides))
+    own, broader, beside = (rows.columns(terms) for terms in (names, broaders, besides))
     weights = stated_weights(things, relation, phrases)
     size, mass = things.magnitudes.T[..., None]
     is_declared, has_rest, is_narrow, inner_cm = np.array([phrase[5:] for phrase in phrases]).T

@@ -4,10 +4,8 @@ A thing that is made for slicing bread is for cutting, and one that is kept in a
 in a drawer, a kitchen and a house.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-
-import numpy as np
 
 from ..catalogue import Catalogue, Entry
 from ..catalogue.rows import Shares
@@ -46,19 +44,6 @@ def listed(entry: Entry, relation: str, catalogue: Catalogue) -> dict[str, float
             if probability * share > found.get(concept, 0.0):
                 found[concept] = probability * share
     return found
-
-
-def looked_up(rows: Sequence[Shares], concepts: Sequence[str]) -> np.ndarray:
-    """Each row's figure for each concept, or 0 [row, concept]."""
-    figures = np.zeros((len(rows), len(concepts)))
-    if len(rows) > len(concepts):
-        for column, concept in enumerate(concepts):
-            if concept:
-                figures[:, column] = [row.get(concept, 0.0) for row in rows]
-    else:
-        for at, row in enumerate(rows):
-            figures[at] = [row.get(concept, 0.0) for concept in concepts]
-    return figures
 
 
 def listing_facts(entry: Entry, relation: str, concept: str, catalogue: Catalogue) -> list[str]:

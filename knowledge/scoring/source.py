@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..catalogue.rows import Shares
 from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
@@ -14,7 +13,8 @@ from .cautions import caution_for
 from .corrections import CORRECTIONS, corrected
 from .descriptions import Description, Descriptions
 from .features import concept_vectors, features_of
-from .listings import listing_facts, looked_up
+from .grid import Grid
+from .listings import listing_facts
 from .neighbours import is_food, neighbours_of
 from .patterns import pattern_path
 from .phrases import phrase_of
@@ -167,7 +167,7 @@ def settled_by_rows(
 ) -> tuple[np.ndarray, np.ndarray]:
     """What the things' rows give, and the cells for which that is the answer."""
     cautions = [caution_for(relation, concept, things.pack) for concept in concepts]
-    strengths = looked_up(things.listed(relation), concepts)
+    strengths = things.listed(relation).columns(concepts)
     if relation == HAS_PROPERTY:
         is_settled = np.ones(strengths.shape, dtype=bool)
         # Of any other property, a material gives only a hint.
@@ -177,19 +177,19 @@ def settled_by_rows(
         # What is on a pantry shelf or a bathroom counter is not on "the shelf" or "the counter".
         only_if_named = [caution.is_furniture for caution in cautions]
     if any(only_if_named):
-        is_named = looked_up(things.remembered(_named, relation), concepts) > 0
+        is_named = things.remembered(_named, relation).columns(concepts) > 0
         is_settled &= is_named | np.logical_not(only_if_named)
     is_settled &= things.is_catalogued[:, None]
     return np.maximum(strengths, [caution.unlisted for caution in cautions]), is_settled
 
 
-def _named(things: Descriptions, relation: str) -> list[Shares]:
+def _named(things: Descriptions, relation: str) -> Grid:
     """The properties, or else the places, that each row names itself."""
     entries = [one.entry for one in things.each]
     if relation == HAS_PROPERTY:
-        return [entry.properties for entry in entries]
+        return Grid([entry.properties for entry in entries])
     columns = ((entry.kept, entry.left, *entry.places_if.values()) for entry in entries)
-    return [{place: 1.0 for column in own for place in column} for own in columns]
+    return Grid([{place: 1.0 for column in own for place in column} for own in columns])
 
 
 def _are_foods(things: Descriptions) -> np.ndarray:

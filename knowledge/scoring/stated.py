@@ -16,7 +16,8 @@ from ..pack.spelling import content_words, plain
 from ..pack.wordnet import VERB, Link, Synset
 from ..weights.scorer import Features, product
 from .descriptions import Descriptions
-from .listings import looked_up, table_of
+from .grid import Grid
+from .listings import table_of
 from .phrases import Phrase
 from .statements import Statement, statements_about
 from .vulgarity import is_vulgar
@@ -46,8 +47,9 @@ class Said(NamedTuple):
 
 def stated_weights(things: Descriptions, relation: str, phrases: Sequence[Phrase]) -> np.ndarray:
     """The weight of what is said of each thing by name, less that of what is denied."""
-    rows = things.remembered(_weights_by_name, relation)
-    return looked_up(rows, [phrase.name for phrase in phrases])
+    return things.remembered(_weights_by_name, relation).columns(
+        [phrase.name for phrase in phrases]
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -111,8 +113,8 @@ def stated_facts(thing: Thing, relation: str, concept: str, pack: Pack) -> list[
     return [text for text in dict.fromkeys(texts) if not is_vulgar(text)]
 
 
-def _weights_by_name(things: Descriptions, relation: str) -> list[dict[str, float]]:
-    return [said_by_name(thing, relation, things.pack).weights for thing in things.things]
+def _weights_by_name(things: Descriptions, relation: str) -> Grid:
+    return Grid([said_by_name(thing, relation, things.pack).weights for thing in things.things])
 
 
 def _names(thing: Thing, pack: Pack) -> list[str]:

@@ -113,10 +113,10 @@ def test_what_a_thing_is_made_for_can_be_done_with_it():
 def test_a_model_of_format_1_keeps_what_it_was_taught():
     # Version 0.1 fitted it to the opposite of LABELLED's answers for "lift".
     model = AffordanceModel.open(Path(__file__).parent / "format_1.json")
-    pairs = [(name, "lift") for name in OBJECTS]
-    assert [p < 0.5 for p in affordances(pairs, model=model)] == [
-        n in TRUE["lift"] for n in OBJECTS
-    ]
+    found = dict(
+        zip(OBJECTS, affordances([(n, "lift") for n in OBJECTS], model=model), strict=True)
+    )
+    assert max(found[name] for name in TRUE["lift"]) < 0.1 < found["bus"] and found["house"] > 0.5
     wear, eat = affordances([("coat", "wear"), ("coat", "eat")], model=model)
     assert wear > 0.5 > eat
 

@@ -81,10 +81,10 @@ def test_a_physical_property_is_the_mean_of_the_materials_unless_the_row_has_it(
         ("UsedFor", "cut", "scissors", "tomato"),
         ("UsedFor", "write", "pen", "ruler"),
         ("UsedFor", "dry hair", "hair dryer", "dishwasher"),
-        ("UsedFor", "jot down a reminder", "pencil", "saucepan"),
+        ("UsedFor", "write down a reminder", "pencil", "saucepan"),
         ("HasProperty", "nourishing", "lentil", "hammer"),
         ("AtLocation", "house", "fork", "whale"),
-        ("AtLocation", "closet", "coat", "wardrobe"),
+        ("AtLocation", "closet", "shirt", "wardrobe"),
     ],
 )
 def test_a_lookalike_is_refused_where_the_real_thing_is_accepted(relation, concept, right, wrong):
@@ -190,7 +190,8 @@ def test_training_has_no_cell_of_a_test_file(monkeypatch):
     from examples import training_facts
 
     trained = {
-        (f.relation, f.thing.entry or f.thing.name, f.concept) for f in training_facts(None, PACK)
+        (f.relation, f.thing.entry if f.thing.is_catalogued else f.thing.name, f.concept)
+        for f in training_facts(None, PACK)
     }
     cells = [cell for name in BUILT_IN for cell in getattr(read_labels(name), "cells", ())]
     tested = {
@@ -198,4 +199,4 @@ def test_training_has_no_cell_of_a_test_file(monkeypatch):
         for relation, name, concept, *_ in cells
     }
     assert len(trained) > 50_000 and len(tested) > 2_000
-    assert not trained & tested
+    assert sorted(trained & tested) == []

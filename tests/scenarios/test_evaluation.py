@@ -1,9 +1,11 @@
 """The metrics, the tables, and the accuracy that the built-in sets must keep."""
 
 import csv
+import json
 
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 from situated.bln import SituatedError, build
 from situated.scenarios import evaluate, metrics, write_labelling_template
@@ -30,6 +32,64 @@ def rows(evaluation, title):
     return next(table.rows for table in evaluation.tables if table.title.startswith(title))
 
 
+def test_spearman_is_scipys_with_ties_and_the_best_threshold_is_found():
+    other = np.array([3, 1, 1, 2, 0])
+    assert metrics.spearman(SCORES, other) == pytest.approx(spearmanr(SCORES, other)[0])
+    assert metrics.spearman(SCORES, 0 * other) is None
+    assert metrics.best_accuracy(LABELS, SCORES) == 4 / 5
+
+
+def scored(tmp_path, name, text, title):
+    (tmp_path / name).write_text(text)
+    return rows(evaluate([tmp_path / name], profiles=["default"]), title)
+
+
+def test_a_search_is_scored_beside_the_best_orders(tmp_path):
+    text = "object,place,count\nmilk,fridge,3\nmilk,bed,1\npillow,bed,5\n"
+    [row] = scored(tmp_path, "own.csv", text, "own: places opened")
+    assert row["default"] == row["best possible"] == ((3 * 1 + 1 * 2) / 4 + 1) / 2
+    assert row["best fixed order"] == ((3 * 2 + 1 * 1) / 4 + 1) / 2
+
+
+def test_sizes_are_compared_by_rank(tmp_path):
+    text = "object;size;heavy\ncoin;1;3\nmug;2;2\nsofa;3;1\n"
+    row = scored(tmp_path, "own.csv", text, "own: Spearman")[0]
+    assert (row["size"], row["mass"]) == pytest.approx((1, -1))
+
+
+def test_jobs_count_harm_and_wrong_silence(tmp_path):
+    # The labels are wrong on purpose, so that each count has something to count.
+    header = "missing,purpose,available,acceptable,harmful\n"
+    text = f"{header}mug,drink tea,teacup|fork,,teacup\nmug,drink tea,sock,sock,\n"
+    row = scored(tmp_path, "own.csv", text, "own: the first offer")[0]
+    assert (row["right at the top"], row["cases with harm"], row["wrongly empty"]) == (0, 1, 1)
+
+
+def test_swaps_and_tidyings_are_read_and_scored(tmp_path):
+    text = "missing,substitute,label\nlemon,lime,1\nlemon,flour,0\n"
+    assert scored(tmp_path, "own.csv", text, "own: whether")[0]["AUC"] == 1
+    tidying = {
+        "receptacles": ["box", "shelf"],
+        "seen": [["apple", "box"], ["shirt", "shelf"]],
+        "unseen": [["pear", "box"], ["sweater", "shelf"], ["peach", "shelf"]],
+    }
+    assert scored(tmp_path, "own.jsonl", json.dumps(tidying), "own: unseen")[0]["default"] == 2 / 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("own.csv", "object,size,heavy\nmug,big,1", "line 2: the size must be a number"),
+        ("own.csv", "object,place,count\nmug,sink,0", "no count above 0"),
+        ("own.csv", "missing,purpose,available,acceptable,harmful\na,,b,,c", "'c' is harmful but"),
+        ("own.jsonl", '{"seen": []}', "line 1: expected JSON"),
+    ],
+)
+def test_a_faulty_file_of_labels_is_refused(tmp_path, name, text, message):
+    with pytest.raises(SituatedError, match=message):
+        scored(tmp_path, name, text, "")
+
+
 def test_the_built_in_sets_keep_their_accuracy():
     evaluation = evaluate(profiles=["default"])
     assert evaluation.unknown_words == {}
@@ -39,6 +99,8 @@ def test_the_built_in_sets_keep_their_accuracy():
     assert rows(evaluation, "Expected calibration")[0]["error"] < 0.05
     dangerous, *_, every_trap = rows(evaluation, "traps")
     assert (dangerous["default false yes"], every_trap["default"] >= 0.9) == (0, True)
+    assert min(row["default"] for row in rows(evaluation, "facts")) >= 0.85
+    assert rows(evaluation, "jobs: the first")[0]["right at the top"] >= 0.75
     assert rows(evaluation, "substitutions")[0]["right at the top"] >= 0.8
 
 
