@@ -189,13 +189,13 @@ def test_training_has_no_cell_of_a_test_file(monkeypatch):
     monkeypatch.setattr(sys, "path", [str(Path(__file__).parents[2] / "tools"), *sys.path])
     from examples import training_facts
 
-    trained = {
-        (f.relation, f.thing.entry if f.thing.is_catalogued else f.thing.name, f.concept)
-        for f in training_facts(None, PACK)
-    }
+    def name_of(thing):  # A row that training hides keeps its name.
+        return thing.entry if thing.is_catalogued else thing.name
+
+    trained = {(f.relation, name_of(f.thing), f.concept) for f in training_facts(None, PACK)}
     cells = [cell for name in BUILT_IN for cell in getattr(read_labels(name), "cells", ())]
     tested = {
-        (relation, thing(name).entry, concept_named(relation, concept, PACK))
+        (relation, name_of(thing(name)), concept_named(relation, concept, PACK))
         for relation, name, concept, *_ in cells
     }
     assert len(trained) > 50_000 and len(tested) > 2_000
