@@ -23,7 +23,8 @@ from .layout import (
 )
 from .maps import positions_of
 from .routes import search_order
-from .shares import Shares, first_in_row, shares_of
+from .shares import Shares, shares_of
+from .site_weights import first_in_row
 
 ELSEWHERE = "elsewhere"
 
