@@ -140,7 +140,9 @@ def _is_plainly_other(
     role, own_score = catalogue.uses[use].role, max(of_own.values(), default=0.0)
     if not of_own:
         return True
-    if score >= CLEAR_MATCH and role != "broad" and is_critical(use, catalogue):
+    is_related = any(catalogue.uses[own].broader == catalogue.uses[use].broader for own in of_own)
+    least = FAIR_MATCH if is_related else CLEAR_MATCH
+    if score >= least and role != "broad" and is_critical(use, catalogue):
         # Where so much depends on it, the use that is said most exactly is the one.
         return score > own_score
     if not reference.is_missing or not (reference.is_catalogued or is_food(reference.entry)):
