@@ -4,7 +4,7 @@ An attribute is built in layers: what the knowledge says, then what was observed
 attributes make of it, and last the user's own fragments.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from ...knowledge import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR, Thing, places_implied
@@ -43,13 +43,18 @@ class Definitions:
     """
 
     def __init__(
-        self, context: Context, own: OwnObject | None, moving_states: frozenset[str]
+        self,
+        context: Context,
+        own: OwnObject | None,
+        moving_states: frozenset[str],
+        nests: bool = True,
     ) -> None:
         self._context = context
         self._experience = context.experience
         self._catalogue = context.knowledge.pack.catalogue
         self._uses_catalogue = context.knowledge.profile.uses_catalogue
         self._moving_states = moving_states
+        self._nests = nests
         # Objects differ only in their places, unless rules make other formulas depend on those.
         self._owner = self if context.rulebook.rules else None
         self.own = own
@@ -251,7 +256,7 @@ class Definitions:
         """
         cell = place_variable(attribute, state)
         holder = main_holder(attribute.concept, self._catalogue)
-        if holder is None or attribute in self._context.rulebook.constrained:
+        if holder is None or not self._nests or attribute in self._context.rulebook.constrained:
             return cell
         outer = Attribute(attribute.relation, holder[0])
         nesting = Nesting(cell, place_variable(outer, state), holder[1])
@@ -328,12 +333,16 @@ class Definitions:
             return float(inner == outer)
         return places_implied(inner, self._catalogue).get(outer, 0.0)
 
-    @cached_property
-    def unseen(self) -> "Definitions":
-        """The same object, but for its own sightings."""
-        if self.own is None or self.own.whereabouts is None:
-            return self
-        return Definitions(self._context, self.own._replace(whereabouts=None), self._moving_states)
+    def marginal(self, states: Set[str] | None) -> "Definitions":
+        """Far smaller formulas, for asking about many places one by one.
+
+        They leave out the object's own sightings, how places depend on one another, and any moves
+        but those of the `states`, if these are given.
+        """
+        moving = self._moving_states if states is None else self._moving_states & states
+        memo, key = self._context.memo, ("marginal", self.own and self.own.id, moving)
+        own = self.own and self.own._replace(whereabouts=None)
+        return memo.get(key) or memo.keep(key, Definitions(self._context, own, moving, False))
 
     def _overridden(self, attribute: Attribute, generated: Formula) -> Formula:
         return first_of(self._fragments(attribute), generated)

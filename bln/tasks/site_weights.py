@@ -1,11 +1,11 @@
 """From the posterior, which says how usual each place is for a thing, to a weight for each site."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 
-from ...knowledge import AT_LOCATION, Basis, Thing, entry_of, logistic
+from ...knowledge import AT_LOCATION, HAS_PROPERTY, Basis, Thing, entry_of, logistic
 from ..model.facts import LIKELY, Attribute
 from ..model.resemblance import places_kept
 from ..query.candidates import Candidate, ask_each
@@ -44,8 +44,11 @@ def site_weights(
 ) -> SiteWeights:
     """Before a named object's own sightings, which `Shares` mixes in."""
     attributes = [Attribute(relation, concept) for concept in layout.concepts]
+    states = _possible_states(situation, candidate)
     [by_concept] = ask_each(
-        situation.model, [candidate], lambda defined: [*map(defined.unseen.directly_at, attributes)]
+        situation.model,
+        [candidate],
+        lambda defined: [*map(defined.marginal(states).directly_at, attributes)],
     )
     bases = _bases(situation, candidate.kind, attributes)
     time_spent = _time_spent(situation, candidate.kind, layout.concepts, by_concept, bases)
@@ -97,6 +100,17 @@ def first_in_row(situation: Situation, candidate: Candidate) -> tuple[str, float
         and place not in catalogue.places_above(environment)
     }
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def _possible_states(situation: Situation, candidate: Candidate) -> Set[str] | None:
+    """Those that a thing is usually in, or None if anything that was told may bear on others."""
+    experience = situation.experience
+    is_told = candidate.facts or candidate.own or experience.rules
+    if is_told or any(attribute.relation == HAS_PROPERTY for attribute in experience.tallies):
+        return None
+    if not situation.knowledge.profile.uses_catalogue:
+        return None
+    return frozenset(entry_of(candidate.kind, situation.knowledge.pack).properties)
 
 
 def _bases(situation: Situation, kind: Thing, attributes: Sequence[Attribute]) -> np.ndarray:
