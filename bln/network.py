@@ -233,7 +233,9 @@ class Network:
         """Give a named place another id, keeping what was seen, preferred and ruled of it."""
         return Network(ids.with_place_renamed(self.situation, name, new_name))
 
-    def with_map(self, places: PathLike | Iterable[Mapping[str, Any]]) -> "Network":
+    def with_map(
+        self, places: PathLike | Iterable[Mapping[str, Any]] | Mapping[str, Any]
+    ) -> "Network":
         """Name a home's places, from a file or a list of {"id", "kind", "within", "position"}."""
         return Network(maps.with_map(self.situation, read_map(places)))
 

@@ -43,7 +43,7 @@ def test_commands_print_what_is_shown(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/robots.md", "docs/affordances.md"]
+    "page", ["README.md", "docs/python.md", "docs/robots.md", "docs/home.md", "docs/affordances.md"]
 )
 def test_python_examples_run(page):
     build(["frying pan", "saucepan", "mug"], "house").save("home.bln")

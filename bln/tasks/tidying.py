@@ -49,7 +49,9 @@ def put_away(situation: Situation, name: str, among: Sequence[str] | None) -> li
     found: dict[str, Placement] = {}
     habitual = list(_by_habit(situation, name, described, among))
     usual = _usual_places(situation, candidate, among)
-    allowed = _allowed(situation, candidate, [place.name for place in (*habitual, *usual)])
+    allowed = _allowed(
+        situation, candidate, [place.name for place in habitual] + [p.name for p in usual]
+    )
     # What the habits give to a place that is forbidden, or not on offer, is for the knowledge.
     undecided = 1 - sum(place.probability * allowed[place.name] for place in habitual)
     for place, chance, reasons in [*habitual, *(_as_usual(own, undecided) for own in usual)]:
