@@ -1,125 +1,198 @@
-"""The HTTP service on loopback: speed at eight clients, refusals, and what survives kill -9.
+"""The HTTP service on loopback: speed, fairness, memory, and what survives kill -9.
 
-Run: python benchmarks/service.py [--seconds 10] [--kills 5]
+Run: python benchmarks/service.py [--baseline PYTHON] [--seconds 10] [--kills 5] [--queries 100000]
+
+`--baseline` is the Python of an environment with another version, which gets the same queries.
 """
 
 import argparse
 import itertools
 import json
-import os
 import random
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
-from http.client import HTTPConnection, HTTPException
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import numpy as np
+import psutil
 from timing import duration, hardware, print_table
 
 from situated import bln, scenarios
-from situated.knowledge import constant
+from situated.knowledge import Pack, constant
 
 CLIENTS = 8
 _REPEATED_QUERIES = 200
-_NEW_QUERIES = 6_000
 _SIGHTING = "IsA(x,Spoon), AtLocation(x,Drawer)"
 _SIMPLE_QUERY = "P(UsedFor(x,Cut) | IsA(x,Knife))"
+_SITUATED = ["-c", "from situated.cli.main import main; main()"]
+
+Request = tuple[str, float, bytes]
+"""A query, its latency and its answer."""
+
+
+class Client:
+    """One open connection. `http.client` would take more of the processor than the service does."""
+
+    def __init__(self, port: int) -> None:
+        self._socket = socket.create_connection(("127.0.0.1", port))
+        self._replies = self._socket.makefile("rb")
+
+    def post(self, path: str, **body: Any) -> tuple[int, bytes]:
+        content = json.dumps(body)
+        head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+        self._socket.sendall(f"{head}Content-Length: {len(content)}\r\n\r\n{content}".encode())
+        lines = list(itertools.takewhile(bytes.strip, self._replies))
+        lengths = [int(line[15:]) for line in lines if line.lower().startswith(b"content-length:")]
+        if not lengths:
+            raise ConnectionError("the service has ended")
+        return int(lines[0].split()[1]), self._replies.read(lengths[0])
 
 
 @contextmanager
-def serving(path: Path) -> Iterator[tuple[subprocess.Popen[bytes], str]]:
-    """The service's process, and its address."""
-    start = "from situated.cli.main import main; main()"
-    command = [sys.executable, "-c", start, "serve", "-n", str(path), "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+def serving(path: Path, python: str = sys.executable) -> Iterator[tuple[psutil.Process, int]]:
+    """A fresh service's process, and its port."""
+    command = [python, *_SITUATED, "serve", "-n", str(path), "--port", "0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=path.parent) as process:
         try:
             assert process.stdout is not None
-            yield process, urlsplit(json.loads(process.stdout.readline())["url"]).netloc
+            port = urlsplit(json.loads(process.stdout.readline())["url"]).port
+            Client(port).post("/query", query=_SIMPLE_QUERY)
+            yield psutil.Process(process.pid), port
         finally:
             process.kill()
 
 
-def cpu_seconds(process: subprocess.Popen[bytes]) -> float:
-    """User and system time so far, on Linux. A busy machine disturbs it less than it does rates."""
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def built(folder: str, name: str, python: str) -> Path:
+    recipe, path = scenarios.read_labels("recipe"), Path(folder) / f"{name}.bln"
+    command = ["build", *recipe.senses, "--environment", recipe.environment, "-o", str(path)]
+    subprocess.run([python, *_SITUATED, *command], check=True, capture_output=True, cwd=folder)
+    return path
 
 
-def post(connection: HTTPConnection, path: str, body: object) -> tuple[int, bytes]:
-    content = body if isinstance(body, bytes) else json.dumps(body).encode()
-    connection.request("POST", path, content, {"Content-Type": "application/json"})
-    response = connection.getresponse()
-    return response.status, response.read()
-
-
-def queries_about(network: bln.Network) -> tuple[list[str], list[str]]:
-    """Every query of one fact given a kind, and back, shuffled; and every wildcard given a kind."""
+def loads_for(network: bln.Network) -> dict[str, list[str]]:
+    """Every query of one of the network's attributes given a seed, and back, shuffled."""
     kinds = [f"IsA(x,{constant(word)})" for word in network.senses]
-    facts = [
-        f"{relation}(x,{constant(concept)})"
-        for relation, concept in network.situation.tables.attributes
-        if relation != "IsA"
-    ]
-    single = [f"P({a} | {b})" for k in kinds for f in facts for a, b in ((f, k), (k, f))]
-    random.Random(0).shuffle(single)
+    attributes = network.situation.setting.structure.attributes
+    facts = [f"{r}(x,{constant(concept)})" for r, concept in attributes if r != "IsA"]
+    forward = [f"P({fact} | {kind})" for kind in kinds for fact in facts]
+    backward = [f"P({kind} | {fact})" for kind in kinds for fact in facts]
     wild = [f"P({relation}(x,*) | {k})" for k in kinds for relation in ("UsedFor", "AtLocation")]
-    return single, wild
+    shuffle = random.Random(0).sample
+    forward, both = (shuffle(some, len(some)) for some in (forward, [*forward, *backward]))
+    repeated = [*wild, *both][:_REPEATED_QUERIES]
+    return {
+        "no query twice, forward": forward,
+        "no query twice, half of them backward": both,
+        f"{len(repeated)} queries over and over": shuffle(repeated, len(repeated)) * 1_000,
+    }
 
 
-def ask_all(address: str, queries: Iterator[str], until: float) -> list[tuple[str, float, bytes]]:
-    """One client: each query with its latency and answer, until the time or the service ends."""
-    done = []
-    with closing(HTTPConnection(address)) as connection, suppress(OSError, HTTPException):
+def ask_all(port: int, queries: Iterable[str], until: float = float("inf")) -> list[Request]:
+    """One client, until the queries, the time or the service ends."""
+    done, client = [], Client(port)
+    with suppress(OSError):
         for query in queries:
             if (start := time.perf_counter()) > until:
                 break
-            _, answer = post(connection, "/query", {"query": query})
+            _, answer = client.post("/query", query=query)
             done.append((query, time.perf_counter() - start, answer))
     return done
 
 
-def speed_row(name: str, path: Path, shares: Sequence[Iterator[str]], seconds: float) -> list[str]:
-    """A fresh service, so that it has answered none of these queries before."""
-    with serving(path) as (process, address), ThreadPoolExecutor(CLIENTS) as pool:
-        ask_all(address, iter([_SIMPLE_QUERY]), float("inf"))
-        start, cpu_before = time.perf_counter(), cpu_seconds(process)
-        clients = [pool.submit(ask_all, address, share, start + seconds) for share in shares]
-        done = [request for client in clients for request in client.result()]
-        elapsed, cpu = time.perf_counter() - start, cpu_seconds(process) - cpu_before
+def ask_together(port: int, queries: Sequence[str], seconds: float = float("inf")) -> list[Request]:
+    until = time.perf_counter() + seconds
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        shares = pool.map(lambda at: ask_all(port, queries[at::CLIENTS], until), range(CLIENTS))
+        return [request for share in shares for request in share]
+
+
+def measure(
+    path: Path, python: str, queries: Sequence[str], seconds: float
+) -> tuple[list[Request], float, float]:
+    """The requests, how many there were a second, and the service's CPU seconds for each."""
+    with serving(path, python) as (process, port):
+        start, cpu_before = time.perf_counter(), sum(process.cpu_times()[:2])
+        done = ask_together(port, queries, seconds)
+        elapsed, cpu = time.perf_counter() - start, sum(process.cpu_times()[:2]) - cpu_before
+    return done, len(done) / elapsed, cpu / len(done)
+
+
+def speed_rows(path: Path, baseline: str | None, seconds: float) -> Iterator[list[str]]:
     network = bln.load(path)
-    serial = {query: network.query(query).as_json() for query in {query for query, _, _ in done}}
-    equal = sum(json.loads(answer) == serial[query] for query, _, answer in done)
-    latencies = np.percentile([latency for _, latency, _ in done], [50, 99])
-    return [
-        name,
-        f"{len(done) / elapsed:,.0f}",
-        *map(duration, [*latencies, cpu / len(done)]),
-        f"{equal} / {len(done)}",
-    ]
+    other = baseline and built(str(path.parent), "baseline", baseline)
+    for name, queries in loads_for(network).items():
+        done, rate, cpu = measure(path, sys.executable, queries, seconds)
+        checked = random.Random(0).sample(done, min(len(done), _REPEATED_QUERIES))
+        equal = sum(is_serial_answer(network, query, answer) for query, _, answer in checked)
+        p99 = np.percentile([latency for _, latency, _ in done], 99)
+        ratios = ["", ""]
+        if baseline and other:
+            _, other_rate, other_cpu = measure(other, baseline, queries, seconds)
+            ratios = [f"{rate / other_rate:.1f}x", f"{other_cpu / cpu:.1f}x"]
+        yield [name, f"{rate:,.0f}", *map(duration, (p99, cpu)), *ratios, f"{equal}/{len(checked)}"]
 
 
-def speed_rows(path: Path, seconds: float) -> Iterator[list[str]]:
-    single, wild = queries_about(bln.load(path))
-    pool = [*wild, *single][:_REPEATED_QUERIES]
-    shuffled = [random.Random(client).sample(pool, len(pool)) for client in range(CLIENTS)]
-    name = f"{len(pool)} queries over and over, {len(wild)} of them wildcards"
-    yield speed_row(name, path, [itertools.cycle(order) for order in shuffled], seconds)
-    shares = [iter(single[client:_NEW_QUERIES:CLIENTS]) for client in range(CLIENTS)]
-    yield speed_row("no query twice", path, shares, seconds)
+def is_serial_answer(network: bln.Network, query: str, answer: bytes) -> bool:
+    served = {found["atom"]: found["probability"] for found in json.loads(answer)["answers"]}
+    return all(abs(served[a.atom] - a.probability) < 1e-6 for a in network.query(query))
 
 
-def observe_until_killed(address: str, name: str) -> list[str]:
+def catalogued(table: Iterable[str]) -> list[str]:
+    return [constant(name) for name in table if name.replace(" ", "").isalpha()]
+
+
+def fairness_rows(path: Path) -> Iterator[list[str]]:
+    """Small queries, none of them repeated, while eight large requests of one sort are at work."""
+    catalogue, sample = Pack.open().catalogue, random.Random(0).sample
+    things, uses = catalogued(catalogue.things), catalogued(catalogue.uses)
+    small = iter(loads_for(bln.load(path))["no query twice, forward"])
+    large = {
+        "/substitute": lambda: {"missing": "mug", "among": sample(things, 1000)},
+        "/rank": lambda: {"relation": "UsedFor", "name": "mug", "among": sample(things, 1000)},
+        "/draw": lambda: {"network": {"words": sample(things, 200)}},
+        "/query": lambda: {"query": f"P(AtLocation(x,*) | UsedFor(x,{sample(uses, 1)[0]}))"},
+    }
+    with serving(path) as (_, port), ThreadPoolExecutor(CLIENTS) as pool:
+        for endpoint, body in large.items():
+            replies = [pool.submit(Client(port).post, endpoint, **body()) for _ in range(CLIENTS)]
+            latencies = []
+            while not all(reply.done() for reply in replies):
+                latencies += [latency for _, latency, _ in ask_all(port, [next(small)])]
+                time.sleep(0.05)
+            answered = sum(reply.result()[0] == 200 for reply in replies)
+            yield [endpoint, str(answered), *map(duration, np.percentile(latencies, [50, 99, 100]))]
+
+
+def memory_row(path: Path, count: int) -> list[str]:
+    """Queries about any catalogued thing and use, one in a hundred of them backward."""
+    catalogue, generator = Pack.open().catalogue, random.Random(0)
+    things, uses = catalogued(catalogue.things), catalogued(catalogue.uses)
+    queries = []
+    for at, pair in enumerate(generator.sample(range(len(things) * len(uses)), count)):
+        atoms = f"UsedFor(x,{uses[pair % len(uses)]})", f"IsA(x,{things[pair // len(uses)]})"
+        queries.append("P({} | {})".format(*(atoms if at % 100 else atoms[::-1])))
+    sizes = []
+    with serving(path) as (process, port):
+        for part in (queries[:1000], queries[1000:]):
+            ask_together(port, part)
+            sizes.append(process.memory_info().rss)
+    return [*(f"{size / 1e6:,.0f} MB" for size in sizes), f"{sizes[1] / sizes[0]:.2f}x"]
+
+
+def observe_until_killed(port: int, name: str) -> list[str]:
     """The tracks of the observations that were acknowledged."""
-    acknowledged = []
-    with closing(HTTPConnection(address)) as connection, suppress(OSError, HTTPException):
+    acknowledged, client = [], Client(port)
+    with suppress(OSError):
         for track in (f"{name}-{number}" for number in itertools.count()):
-            status, answer = post(connection, "/observe", {"facts": _SIGHTING, "track": track})
+            status, answer = client.post("/observe", facts=_SIGHTING, track=track)
             if status != 200:
                 raise RuntimeError(answer)
             acknowledged.append(track)
@@ -127,15 +200,14 @@ def observe_until_killed(address: str, name: str) -> list[str]:
 
 
 def kill_row(path: Path, kills: int) -> list[object]:
-    queries = queries_about(bln.load(path))[0][:_REPEATED_QUERIES]
+    queries = loads_for(bln.load(path))["no query twice, forward"][:_REPEATED_QUERIES]
     generator = random.Random(0)
     acknowledged, latencies, elapsed = set(), [], 0.0
     for kill in range(kills):
-        with ThreadPoolExecutor(CLIENTS) as pool, serving(path) as (process, address):
-            ask_all(address, iter([_SIMPLE_QUERY]), float("inf"))
-            observers = [pool.submit(observe_until_killed, address, f"{kill}-{n}") for n in (0, 1)]
+        with ThreadPoolExecutor(CLIENTS) as pool, serving(path) as (process, port):
+            observers = [pool.submit(observe_until_killed, port, f"{kill}-{n}") for n in (0, 1)]
             askers = [
-                pool.submit(ask_all, address, itertools.cycle(queries), float("inf"))
+                pool.submit(ask_all, port, itertools.cycle(queries))
                 for _ in range(CLIENTS - len(observers))
             ]
             time.sleep(seconds := generator.uniform(2, 4))
@@ -143,47 +215,38 @@ def kill_row(path: Path, kills: int) -> list[object]:
             elapsed += seconds
             acknowledged.update(track for observer in observers for track in observer.result())
             latencies += [latency for asker in askers for _, latency, _ in asker.result()]
-    on_disk = {
-        record.track for record in bln.load(path).situation.experience.history.archive.records("1")
-    }
+    archive = bln.load(path).situation.experience.history.archive
+    on_disk = {record.track for record in archive.records("1")}
     rates = (f"{len(done) / elapsed:,.0f}" for done in (acknowledged, latencies))
     p99 = duration(float(np.percentile(latencies, 99)))
     return [kills, len(acknowledged), len(acknowledged - on_disk), *rates, p99]
 
 
-def refusal_rows(path: Path) -> Iterator[list[object]]:
-    bad = {
-        "broken JSON": b'{"query": ',
-        "broken query": {"query": "P(UsedFor(x,Cut) |"},
-        "misspelt word": {"query": "P(UsedFor(x,Cut) | IsA(x,Knfie))"},
-        "20 MB body": b" " * 20_000_000,
-        "10^12 samples": {"query": _SIMPLE_QUERY, "method": "lw", "samples": 10**12},
-    }
-    with serving(path) as (_, address), closing(HTTPConnection(address)) as connection:
-        post(connection, "/query", {"query": _SIMPLE_QUERY})
-        for name, body in bad.items():
-            start = time.perf_counter()
-            status, _ = post(connection, "/query", body)
-            taken = duration(time.perf_counter() - start)
-            yield [name, status, taken, post(connection, "/query", {"query": _SIMPLE_QUERY})[0]]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", metavar="PYTHON")
     parser.add_argument("--seconds", type=float, default=10, help="for each row of speeds")
     parser.add_argument("--kills", type=int, default=5)
+    parser.add_argument("--queries", type=int, default=100_000, help="for the row of memory")
     arguments = parser.parse_args()
-    recipe = scenarios.read_labels("recipe")
-    print(f"{hardware()}. A network of {len(recipe.senses)} seeds.")
+    print(f"{hardware()}. The recipe scenario's network.")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "recipe.bln"
-        bln.build(recipe.senses, recipe.environment).save(path)
+        path = built(folder, "recipe", sys.executable)
         print_table(
-            f"Queries from {CLIENTS} clients",
-            ["Load", "Queries a second", "Median", "p99", "Service CPU", "Equal to serial"],
-            speed_rows(path, arguments.seconds),
+            f"Queries from {CLIENTS} clients, and how many times better than the baseline",
+            ["Load", "A second", "p99", "Service CPU", "In rate", "In CPU", "Equal to serial"],
+            speed_rows(path, arguments.baseline, arguments.seconds),
         )
-        print_table("Refusals", ["Request", "Status", "Time", "Next query"], refusal_rows(path))
+        print_table(
+            f"A small query beside {CLIENTS} large requests",
+            ["Large requests", "Of them answered", "Median", "p99", "Slowest"],
+            fairness_rows(path),
+        )
+        print_table(
+            "Resident memory under queries that never repeat",
+            ["After 1,000", f"After {arguments.queries:,}", "Growth"],
+            [memory_row(path, arguments.queries)],
+        )
         print_table(
             "kill -9 while two clients observe and six ask",
             ["Kills", "Acknowledged", "Lost", "Observations a second", "Queries a second", "p99"],
