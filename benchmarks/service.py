@@ -78,7 +78,7 @@ def built(folder: str, name: str, python: str) -> Path:
 
 
 def loads_for(network: bln.Network) -> dict[str, list[str]]:
-    """Every query of one of the network's attributes given a seed, and back, shuffled."""
+    """Queries of the network's own attributes, shuffled. A backward one asks for the kind."""
     kinds = [f"IsA(x,{constant(word)})" for word in network.senses]
     attributes = network.situation.setting.structure.attributes
     facts = [f"{r}(x,{constant(concept)})" for r, concept in attributes if r != "IsA"]
@@ -87,10 +87,13 @@ def loads_for(network: bln.Network) -> dict[str, list[str]]:
     wild = [f"P({relation}(x,*) | {k})" for k in kinds for relation in ("UsedFor", "AtLocation")]
     shuffle = random.Random(0).sample
     forward, both = (shuffle(some, len(some)) for some in (forward, [*forward, *backward]))
+    things = catalogued(Pack.open().catalogue.things)
+    strangers = [f"P({facts[at % len(facts)]} | IsA(x,{name}))" for at, name in enumerate(things)]
     repeated = [*wild, *both][:_REPEATED_QUERIES]
     return {
         "no query twice, forward": forward,
         "no query twice, half of them backward": both,
+        "any catalogued thing, none twice": shuffle(strangers, len(strangers)),
         f"{len(repeated)} queries over and over": shuffle(repeated, len(repeated)) * 1_000,
     }
 

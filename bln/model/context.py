@@ -14,7 +14,7 @@ from .knowledge import Knowledge
 from .rulebook import Rulebook
 from .structure import Holder
 
-_MEMO_BYTES = 16_000_000
+_MEMO_BYTES = 48_000_000
 
 
 class Context:

@@ -14,7 +14,7 @@ from .facts import Attribute, as_scored
 StoredCells = Mapping[tuple[Thing, Attribute], tuple[float, int]]
 """The strength and the basis of the cells that a saved network holds."""
 
-_MEMO_BYTES, _SCORES_BYTES = 16_000_000, 16_000_000
+_MEMO_BYTES, _SCORES_BYTES = 64_000_000, 32_000_000
 # A cell's features take far more memory than its strength, so few are scored at once.
 _CELLS_AT_ONCE = 100_000
 _SECONDS_PER_CELL = 5e-6

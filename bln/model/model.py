@@ -15,7 +15,7 @@ from .kinds import Block
 from .logic import Formula, Variable, all_of, restricted
 from .population import Population
 
-_COLUMNS_BYTES = 12_000_000
+_COLUMNS_BYTES = 32_000_000
 
 
 class Premise(NamedTuple):

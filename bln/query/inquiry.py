@@ -125,7 +125,8 @@ class Inquiry:
         population = self.individual(name).population
         shares = np.bincount(population.kind_of_row, self._given.rows_of(self._entity[name]))
         found: dict[Thing, float] = {}
-        for at in np.argsort(-shares, kind="stable")[: 2 * most].tolist():
+        best = np.flatnonzero(shares >= np.sort(shares)[-2 * most :][0])
+        for at in best[np.argsort(-shares[best], kind="stable")][: 2 * most].tolist():
             kind = population.kinds[at]
             found[kind] = found.get(kind, 0.0) + float(shares[at])
         return sorted(found.items(), key=lambda pair: -pair[1])[:most]

@@ -1,13 +1,12 @@
 """Which network answers a request."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from ...bln import Network, SituatedError, build
+from ...bln import Network, build
 from ...common.memo import Memo
 from ...knowledge import Pack
 from ..options import Source
@@ -15,17 +14,10 @@ from .bodies import Query, Question, Seeds
 from .lanes import Lane, Lanes
 from .replies import AsciiResponse, encoded
 from .served import ServedFile
+from .warm_up import warm_up
 
 _TRIALS_KEPT = 16
 _ANSWER_BYTES, _LONGEST_KEPT = 8_000_000, 20_000
-_FIRST_QUESTIONS: list[Callable[[Network], object]] = [
-    Network.summary,
-    lambda network: network.query("P(IsA(x,Mug) | UsedFor(x,Drink), HasProperty(x,Fragile))"),
-    lambda network: network.query("P(IsA(x,Mug) | AtLocation(x,Kitchen))"),
-    lambda network: network.substitutes("mug", "hold hot tea", ["bowl", "sextant"]),
-    lambda network: network.locate("mug"),
-    lambda network: network.put_away("mug"),
-]
 
 
 class Networks:
@@ -48,10 +40,7 @@ class Networks:
             self.file = ServedFile(source.path, source.pack)
 
     def warm_up(self) -> None:
-        """Load the tables that the first question of each sort would otherwise wait for."""
-        for question in _FIRST_QUESTIONS:
-            with suppress(SituatedError):  # A user's own pack may lack these words.
-                question(self.file.current() if self.file else self._trial(("mug",), None))
+        warm_up(self.file.current() if self.file else self._build(("object",), self.environment))
 
     async def ask(
         self,

@@ -33,6 +33,7 @@ def run(
         log_level="warning",
         access_log=False,
         proxy_headers=False,
+        http="h11",  # httptools is faster, but takes headers of any length.
         ws="none",
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
     )
