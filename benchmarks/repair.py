@@ -169,14 +169,18 @@ def style_rows(folder, cases, show_differences):
         yield style, *shares, duration(statistics.median(seconds))
 
 
+def steps_in(outcome):
+    return outcome if isinstance(outcome, SituatedError) else len(outcome.plan)
+
+
 def time_rows(folder, cases):
     for name, missing in EXAMPLES.items():
         outcome, spent = timed(SCENARIOS / "plans" / name, missing, with_plan=True)
-        yield name, len(outcome.plan), duration(spent)
+        yield name, steps_in(outcome), duration(spent)
     words = sorted({word for case in cases for word in case[2]} - {"frying pan"})[:100]
     write_job(folder, "capability", "frying pan", "saute", words, places=20)
     outcome, spent = timed(folder, "frying pan", with_plan=False)
-    yield f"{len(words)} objects in 20 places", len(outcome.plan), duration(spent)
+    yield f"{len(words)} objects in 20 places", steps_in(outcome), duration(spent)
 
 
 def main():

@@ -65,15 +65,12 @@ class Commonsense:
 
     def purpose_in(self, words: Sequence[str], name: str, *, is_stated: bool) -> str | None:
         """The use that some words name, if the thing is for that, or the domain says that it is."""
-        phrase = " ".join(words)
-        is_use = words and (is_stated or self.network.suits(self.kinds[name], phrase) >= _LIKELY)
-        return phrase if is_use else None
+        phrase, kind = " ".join(words), self.kinds[name]
+        chances = (self._chance("UsedFor", kind, said) for said in {phrase, *words[:1]})
+        return phrase if words and (is_stated or any(p >= _LIKELY for p in chances)) else None
 
     def chance_of(self, name: str, quality: str) -> float:
-        try:
-            return self.network.rank("HasProperty", self._word(name), [quality])[0].probability
-        except InputError:  # Domains are free to use words that are none.
-            return 0
+        return self._chance("HasProperty", self._word(name), quality)
 
     def has_property(self, name: str, quality: str) -> bool:
         return self.chance_of(name, quality) >= _LIKELY
@@ -132,6 +129,12 @@ class Commonsense:
                 place for place in network.locate(self._word(name), done) if place.name in known
             ]
         return [p._replace(name=p.name.lower()) for p in ranked if p.name not in done]
+
+    def _chance(self, relation: str, word: str, concept: str) -> float:
+        try:
+            return self.network.rank(relation, word, [concept])[0].probability
+        except InputError:  # Domains are free to use words that are none.
+            return 0
 
     def _word(self, name: str) -> str:
         return self.ids.get(name) or self.kinds[name]

@@ -17,6 +17,7 @@ from .conventions import (
     sense_of,
     takes_a_label,
 )
+from .syntax import ROOT_TYPE
 from .task import Atom, Task
 
 _THINGS = frozenset(f"noun.{name}" for name in ("artifact", "food", "substance", "plant"))
@@ -127,7 +128,7 @@ class Kinds:
         size = len(words)
         for start, stop in dict.fromkeys([(0, size), (0, size - 1), (1, size)]):
             phrase = " ".join(words[start:stop])
-            if len(phrase) >= _SHORTEST_WORD and self._is_thing(phrase):
+            if len(phrase) >= _SHORTEST_WORD and phrase != ROOT_TYPE and self._is_thing(phrase):
                 return phrase
         return None
 

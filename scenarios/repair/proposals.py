@@ -60,6 +60,7 @@ class Proposals:
         """Only what `substitutes` offers gets in here, and nothing else is ever proposed."""
         role, sense = self.role, self.sense
         among = [name for name in self.task.type_of if name not in self.missing.names]
+        among = [name for name in among if not self._is_wanted(name)]
         found: dict[str, dict[str | None, Substitute]] = {}
         for purpose in [*sorted(role.all_purposes), None]:
             for name, offer in sense.substitutes(self.missing.name, purpose, among).items():
@@ -67,7 +68,7 @@ class Proposals:
         for name, offer in self._offers_for_goal(among).items():
             usual = found.setdefault(name, {}).setdefault(None, offer)
             found[name][None] = max(usual, offer, key=lambda o: o.probability)
-        return {name: found[name] for name in among if name in found and not self._is_wanted(name)}
+        return {name: found[name] for name in among if name in found}
 
     def offered(self) -> list[str]:
         """The objects that would do for one of the thing's uses in the domain, best first."""

@@ -11,6 +11,7 @@ from .conventions import (
     action_words,
     content,
     is_guarded,
+    is_place_type,
     is_telling,
     label_words,
     placed_at,
@@ -20,6 +21,7 @@ from .conventions import (
 )
 from .missing_object import IT, Missing, narrowest
 from .task import Atom, Slot, Task, filled
+from .uses import job_words
 
 _TOOL_WORDS = frozenset(["tool", "utensil", "implement", "instrument", "vessel", "container"])
 
@@ -112,7 +114,7 @@ class Role:
     def _purposes(self, slot: Slot) -> frozenset[str]:
         own = (need for need in self.needs(slot) if any(_matches(need, f) for f in self.facts))
         stated = {purpose for need in own if (purpose := self.purpose_of(need))}
-        return frozenset(stated or filter(None, [self._purpose_of_action(slot.action)]))
+        return frozenset(stated or filter(None, [self._purpose_of_action(slot)]))
 
     def _evident_purposes(self, slot: Slot) -> frozenset[str]:
         task, planned = self._task, self._missing.slots
@@ -121,14 +123,17 @@ class Role:
         is_its_own = (
             slot in planned or slot.position is None or is_guarded(self._task, slot) or is_only_job
         )
-        purpose = self._purpose_of_action(slot.action, is_stated=is_its_own and slot.is_means)
+        purpose = self._purpose_of_action(slot, is_stated=is_its_own and slot.is_means)
         return frozenset([purpose] if purpose else [])
 
-    def _purpose_of_action(self, action: str, *, is_stated: bool = False) -> str | None:
-        # In `heat-pan` the pan is acted on, and not used.
-        words = action_words(self._task, action)
-        if words[1:] and self._kinds.covers(words[1:], self.kind):
-            return None
+    def _purpose_of_action(self, slot: Slot, *, is_stated: bool = False) -> str | None:
+        task, words = self._task, job_words(self._task, slot, self.kind)
+        if not slot.is_means:  # In `heat-pan` and `(soak ?rag ?sink)` it is acted on, and not used.
+            named = action_words(task, slot.action)[1:]
+            tools = (s for s in task.slots if s.action == slot.action and s.is_means)
+            has_tool = any(is_guarded(task, s) and not is_place_type(task, s.type) for s in tools)
+            if has_tool or (named and self._kinds.covers(named, self.kind)):
+                return None
         return self._sense.purpose_in(words, self._missing.name, is_stated=is_stated)
 
     def _tool_of(self, action: str, slots: set[Slot]) -> Slot:
@@ -186,7 +191,7 @@ class Role:
             task.is_a(name, slot.type) and self._has_all(name, slot)
             for name in task.type_of.keys() - self._missing.names
         )
-        return not is_taken and self._purpose_of_action(slot.action) is not None
+        return not is_taken and self._purpose_of_action(slot) is not None
 
     def _has_all(self, name: str, slot: Slot) -> bool:
         needs = (filled(need, {IT: name}) for need in self.needs(slot))

@@ -19,7 +19,7 @@ from .role import Role
 from .states import FAULTS, remedies_for
 from .syntax import ROOT_TYPE
 from .task import Step, Task, filled, objects_in
-from .uses import uses_of
+from .uses import Use, uses_of
 
 _MOST_NAMED = 3
 _LIKELY, _WORTH_A_LOOK = 0.5, 0.02
@@ -180,17 +180,22 @@ class _Search:
             uses = uses_of(task, sense.kinds, steps, name)
             uses += uses_of(task, sense.kinds, steps, constants[name]) if name in constants else []
             for use in (use for use in uses if name in stand_ins or use.parameter in jobs):
-                verdict = sense.check(name, use.purpose or "")
-                # Words chosen here may be misread. Then the same is said of the missing thing.
-                usual = (
-                    verdict if use.is_named else sense.check(self._missing.name, use.purpose or "")
-                )
-                if (
-                    use.is_named
-                    or verdict.verdict != usual.verdict
-                    or verdict.reasons[:1] != usual.reasons[:1]
-                ):
-                    yield Checked(name, use, verdict)
+                yield from self._check(name, use)
+
+    def _check(self, name: str, use: Use) -> Iterator[Checked]:
+        sense, missing, purpose = self._proposals.sense, self._missing.name, use.purpose or ""
+        verdict = sense.check(name, purpose)
+        if verdict.verdict == "harmful" or not use.is_named:
+            # Words that say the same of the missing thing may have been misread.
+            usual = sense.check(missing, purpose)
+            if (usual.verdict, usual.reasons[:1]) == (verdict.verdict, verdict.reasons[:1]):
+                if not use.is_named:
+                    return
+                # Read as a job of the missing thing's, they do no harm. A person has the last word.
+                if sense.substitutes(missing, purpose, [name]):
+                    doubt = f"it is untrue that {verdict.reasons[0]} (use: {purpose})"
+                    verdict = verdict._replace(verdict="confirm", confirm=(doubt,))
+        yield Checked(name, use, verdict)
 
     def _preferences(self, task: Task, team: Team, steps: Sequence[Step]) -> list[Guard]:
         """Guards against poor tools and needless things."""

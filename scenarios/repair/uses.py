@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .conventions import action_words, is_held, is_inside, thing_and_place
+from .conventions import (
+    Sense,
+    ability_words,
+    action_words,
+    is_held,
+    is_inside,
+    sense_of,
+    thing_and_place,
+)
 from .guards import Parameter
 from .states import FAULTS, remedies_for, state_in
 from .task import Atom, Slot, Step, Task, filled, fits
@@ -55,7 +63,13 @@ def storage_in(task: Task, kinds: Mapping[str, str], atoms: Iterable[Atom], name
 
 def _uses(task: Task, kinds: Mapping[str, str], step: Step, slot: Slot, name: str) -> list[Use]:
     parameter, bindings = (slot.action, slot.position), task.bindings(step)
-    words = _description(task, slot, kinds[name])
+    words = job_words(task, slot, kinds[name], whole=True)
+    # `(can-sweep ?t)` says more than the name `finish` does, but less than `sweep-up-glass`.
+    abilities = [filled(n, bindings) for n in slot.needs if sense_of(task, n) is Sense.ABILITY]
+    stated = [ability_words(task, need, name) for need in abilities if need[1] == name]
+    if slot.is_means and any(stated) and words[:1] not in [said[:1] for said in stated]:
+        qualifier = words[len(job_words(task, slot, kinds[name])) :]
+        words = next(filter(None, stated)) + qualifier
     if not words:
         action = next(action for action in task.actions if fits(action, step))
         added = [filled(atom, bindings) for atom, is_added in task.effects_of(action) if is_added]
@@ -75,12 +89,12 @@ def _uses(task: Task, kinds: Mapping[str, str], step: Step, slot: Slot, name: st
     return [Use(parameter, " ".join(words), slot.is_means)]
 
 
-def _description(task: Task, slot: Slot, kind: str) -> list[str]:
+def job_words(task: Task, slot: Slot, kind: str, *, whole: bool = False) -> list[str]:
     """An action's words, less its tool and any state: the `clean` of `clean_stained_rag`."""
-    verb, *rest = action_words(task, slot.action, whole=True) or [""]
-    tool = [*task.words(slot.type), *task.words(slot.term), *kind.split()]
+    verb, *rest = action_words(task, slot.action, whole=whole) or [""]
+    tool = [*task.words(slot.type), *task.words(slot.term), *kind.split(), kind.replace(" ", "")]
     faults = {word for state in FAULTS for word in state.faulty}
-    words = [verb, *(word for word in rest if word not in {*tool, "".join(kind.split()), *faults})]
+    words = [verb, *(word for word in rest if word not in {*tool, *faults})]
     while words[1:] and words[-1] in ("with", "using", "in", "on"):
         words.pop()
     return words if verb else []
