@@ -52,7 +52,8 @@ def repair(
     from ..scenarios import repair as repairs
 
     # Exit by an exception, so that the planner is stopped and its files are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
     if folder is not None:
         for name in repairs.FILE_NAMES:
             options.check_distinct(os.path.join(folder, name), [domain, problem, plan, source.path])

@@ -96,7 +96,10 @@ class Kinds:
         named = re.fullmatch(r"(\w+)_n_(\d\d)(_\d+)?", name)
         meant = named and self.thing(f"{named[1]}.n.{named[2]}")
         is_other = meant and meant.is_catalogued and meant != self.thing(" ".join(own))
-        return meant.entry if meant and is_other else None
+        # A narrower row can share the sense of a general word: food is not "dog food".
+        return (
+            meant.entry if meant and is_other and own[-1] not in meant.entry.split()[1:] else None
+        )
 
     def _reconciled(self, own: list[str], stated: str | None) -> str | None:
         """`wok1 - pan` is a wok, `pan1 - frying_pan` a frying pan, `steel - pot` a steel pot."""
