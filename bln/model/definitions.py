@@ -104,12 +104,12 @@ class Definitions:
         }
         return memo.keep(key, found, 1000 * len(found))
 
-    def does(self, use: str) -> Formula:
+    def does(self, use: str, may_improvise: bool) -> Formula:
         """That the object's row gives it a use, or that it can be improvised for it.
 
         Unlike `UsedFor`, this takes no guess from similar things, since lookalikes do harm.
         """
-        return any_of([Variable(sorts.LISTED, use), self._improvised(use)])
+        return any_of([Variable(sorts.LISTED, use), may_improvise and self._improvised(use)])
 
     def as_told(self, use: Attribute, does_job: Formula, is_same_job: bool) -> Formula:
         """A job, under what the user has said of the same use or of a broader one."""

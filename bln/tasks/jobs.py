@@ -1,7 +1,7 @@
 """From a purpose, as a person typed it, to a job: its uses, its exposures and its exclusions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...common.errors import InputError
@@ -10,6 +10,7 @@ from ...knowledge.catalogue import Catalogue, Entry, Need
 from ..model.facts import LIKELY, Fact, fact_of
 from ..model.knowledge import Knowledge
 from ..structure.attributes import likely_concepts
+from .exposures import exposures_in
 from .likeness import is_food
 from .purposes import (
     CLEAR_MATCH,
@@ -17,27 +18,14 @@ from .purposes import (
     FURTHER_USE,
     MOST_USES,
     OTHER_WORDING,
-    Match,
     Reference,
-    exposures_of,
     is_critical,
     makers_of,
     uses_meant,
 )
-from .qualifiers import Qualifiers, Span, qualifiers_in
+from .qualifiers import qualifiers_in
 
-# These hold only of what goes into or onto something. A vessel does, and a tool only touches it.
-_OF_VESSELS = {
-    "stove": "hot surface",
-    "oven": "hot surface",
-    "microwaves": "microwaves",
-    "freezing": "freezing",
-    "bears person": "bears person",
-}
-_PUTTING_IN = frozenset({"in", "into", "inside", "on", "onto", "over", "under", "with", "for"})
-_VESSEL_FORMS = ("cavity", "flat", "sheet", "lid")
-_TELLS_OF_DANGERS = 0.66
-_COVERED, _SAID_OUTRIGHT = 0.45, 0.99
+_COVERED = 0.45
 # If the missing thing is said to have one of these, that is why it was wanted.
 _SAFEGUARDS = (
     "heat resistant",
@@ -92,62 +80,56 @@ def job_of(
     `further` has requirements in words, such as "vegan", which are no part of the use.
     """
     key = ("job", described, purpose, further, is_missing)
-    if (known := knowledge.memo.get(key)) is not None:
-        return known
-    pack, catalogue = knowledge.pack, knowledge.pack.catalogue
-    thing = described.thing
+    memo = knowledge.memo
+    return memo.get(key) or memo.keep(
+        key, _job(knowledge, described, purpose, further, is_missing), _JOB_BYTES
+    )
+
+
+def _job(
+    knowledge: Knowledge, described: Described, purpose: str | None, further: str, is_missing: bool
+) -> Job:
+    pack, catalogue, thing = knowledge.pack, knowledge.pack.catalogue, described.thing
     entry, own = entry_of(thing, pack), _own_uses(knowledge, thing, is_missing)
     said = qualifiers_in(purpose, pack)
-    extra = qualifiers_in(f"for {further}" if further else None, pack)
-    # The words of a name that has no row may tell of a danger, as those of "baby towel" do.
-    in_name = (
-        qualifiers_in(" ".join(["for", *thing.modifiers]), pack).exposures if is_missing else []
-    )
     match = uses_meant(said, Reference(entry, own, is_missing, thing.is_catalogued), pack)
-    if not match.uses and purpose is None:
+    if match.best is None and purpose is None:
         raise InputError(f"no use of '{thing.name}' is known: say what it was wanted for")
-    first = next(iter(match.uses), "")
-    is_own_use = is_missing and first in own
-    of_use = _exposures_of_use(match, entry, is_own_use, purpose is not None, catalogue)
-    makers = makers_of(first, catalogue) if first else []
-    added = list(_exposures_said(said, first, of_use, makers, catalogue))
-    exposures = of_use | _implied((name for name, _ in added), catalogue)
-    # Whoever wrote a word into a use's phrasings has reckoned with it.
-    foreseen = [
-        name
-        for name, span in added
-        if all(match.coverage.get(at, 1) >= _SAID_OUTRIGHT for at in range(*span))
-    ]
+    is_own_use = is_missing and match.best in own
+
+    required = qualifiers_in(f"for {further}", pack)
     covered = {at for at, share in match.coverage.items() if share >= _COVERED}
-    exposures |= _implied(
-        (name for name, _ in (*extra.exposures, *in_name) if name not in _OF_VESSELS), catalogue
-    )
-    traits = described.traits if is_missing else ()
-    references = [entry] if is_own_use else [*makers, entry] if is_missing else makers
-    unaccounted = (*said.left_over(covered), *extra.left_over(set()))
-    if unaccounted and is_missing:
-        exposures.add("unexplained")
-    uses = {first: 1.0} if first and "critical" in exposures else match.uses
-    is_guessed = not (is_own_use and (thing.is_catalogued or is_food(entry)))
-    if is_guessed and match.score < FAIR_MATCH:
+    unaccounted = (*said.left_over(covered), *required.left_over(set()))
+    exposures = exposures_in(said, match, entry if is_own_use else None, catalogue)
+    if is_missing:
+        # The words of a name that has no row may tell of a danger, as those of "baby towel" do.
+        in_name = qualifiers_in(" ".join(["for", *thing.modifiers]), pack)
+        names = [name for name, _ in (*required.exposures, *in_name.exposures)]
+        exposures = exposures.with_further(
+            [*names, *["unexplained"] * bool(unaccounted)], catalogue
+        )
+
+    uses = {match.best: 1.0} if match.best and "critical" in exposures.every else match.uses
+    if match.score < FAIR_MATCH and not (is_own_use and (thing.is_catalogued or is_food(entry))):
         uses = {use: weight * match.score for use, weight in uses.items()}
-    job = Job(
+    makers = makers_of(match.best, catalogue) if match.best and not is_own_use else []
+    usual = _usual_properties([*makers, entry] if is_missing else makers)
+    return Job(
         uses=tuple(uses.items()),
-        exposures=frozenset(exposures),
-        unusual=frozenset(exposures - of_use - _implied(foreseen, catalogue)),
-        required=(*said.required, *extra.required, *_safeguards(traits)),
-        expected=_as_described(_usual_properties(references), traits, catalogue),
+        exposures=exposures.every,
+        unusual=exposures.unusual,
+        required=(*said.required, *required.required, *_safeguards(described.traits)),
+        expected=_as_described(usual, described.traits, catalogue),
         unaccounted=unaccounted,
         missing=thing if is_missing else None,
         is_own_use=is_own_use,
         has_purpose=purpose is not None,
         is_understood=match.score >= CLEAR_MATCH and covered == match.coverage.keys(),
     )
-    return knowledge.memo.keep(key, job, _JOB_BYTES)
 
 
 def _own_uses(knowledge: Knowledge, thing: Thing, is_missing: bool) -> dict[str, float]:
-    """A thing's declared uses, the main one first, with the weight of each if no purpose is given."""
+    """A thing's uses, the main one first, each with its weight if no purpose is given."""
     catalogue, entry = knowledge.pack.catalogue, entry_of(thing, knowledge.pack)
     if not is_missing:
         return dict.fromkeys([*entry.made_for, *entry.also] if thing.is_catalogued else (), 1.0)
@@ -161,48 +143,6 @@ def _own_uses(knowledge: Knowledge, thing: Thing, is_missing: bool) -> dict[str,
     further = [use for use in (*(entry.also if thing.entry else ()), *of_finer) if use not in main]
     weights = {use: FURTHER_USE if at else 1.0 for at, use in enumerate(main)}
     return weights | {use: 0.0 for use in further if not is_critical(use, catalogue)}
-
-
-def _exposures_of_use(
-    match: Match, entry: Entry, is_own_use: bool, has_purpose: bool, catalogue: Catalogue
-) -> set[str]:
-    is_vague = not has_purpose or any(
-        catalogue.uses[use].role == "broad" for use in list(match.uses)[:1]
-    )
-    if is_own_use and is_food(entry) and is_vague:
-        found = {"swallowed"}
-    elif is_own_use or match.score >= _TELLS_OF_DANGERS:
-        found = set(exposures_of(next(iter(match.uses)), catalogue))
-    else:
-        found = set()  # The use is a poor guess, and its dangers may be another job's.
-    is_critical_thing = is_own_use and entry.properties.get("critical", 0) > LIKELY
-    return found | {"critical"} if is_critical_thing else found
-
-
-def _exposures_said(
-    said: Qualifiers, use: str, of_use: set[str], makers: Sequence[Entry], catalogue: Catalogue
-) -> Iterator[tuple[str, Span]]:
-    is_vessel = 2 * sum(map(_holds_things, makers)) >= len(makers)
-    stays_outside = "swallowed" in of_use or (bool(use) and "clean" in catalogue.uses_above(use))
-    for exposure, span in said.exposures:
-        before = said.words[max(span.start - 3, 0) : span.start]
-        if exposure in _OF_VESSELS:
-            is_put_in = not before or not _PUTTING_IN.isdisjoint(
-                [*before, said.words[span.end - 1]]
-            )
-            if is_put_in and not stays_outside:
-                yield exposure if is_vessel else _OF_VESSELS[exposure], span
-        # A cup is for drinking, and is not drunk.
-        elif exposure != "swallowed" or not (of_use or before):
-            yield exposure, span
-
-
-def _holds_things(entry: Entry) -> bool:
-    return "rod" not in entry.properties and not entry.properties.keys().isdisjoint(_VESSEL_FORMS)
-
-
-def _implied(exposures: Iterable[str], catalogue: Catalogue) -> set[str]:
-    return {implied for name in exposures for implied in catalogue.exposures_implied(name)}
 
 
 def _usual_properties(entries: Sequence[Entry]) -> frozenset[str]:

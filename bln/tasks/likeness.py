@@ -15,7 +15,7 @@ _SAME, _FINER_KIND, _COARSER_KIND = 1.0, 0.95, 0.9
 _LISTED, _PER_RANK, _LISTED_BACK = 0.96, 0.015, 0.88
 _SIBLING_FOOD, _SIBLING = 0.8, 0.6
 _LISTED_NEARBY, _PER_SHARED_LISTING = 0.55, 0.07
-# How much resemblance adds to kinship, and the resemblance at which a food is as likely as not to do.
+# How much resemblance adds to kinship, and how it turns into a probability where there is none.
 _RESEMBLANCE_SHARE, _EVEN_RESEMBLANCE, _STEEPNESS, _MOST_BY_RESEMBLANCE = 0.15, 0.42, 9.0, 0.85
 # How much of its probability a thing keeps that does the job and is nothing like the missing one.
 _UNLIKE_FOOD, _UNLIKE_THING, _UNLIKE_IF_BROAD = 0.55, 0.88, 0.35

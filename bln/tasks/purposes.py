@@ -21,7 +21,7 @@ _WHOLE_MATCH, CLEAR_MATCH, FAIR_MATCH, _LEAST_MATCH = 0.92, 0.78, 0.62, 0.4
 _SHARE_IF_MISSING, _SHARE_IF_UNSURE = 0.62, 0.9
 _BY_BROADER_USE, _AS_SIDELINE = 0.7, 0.92
 _NEAR_TIE, _NEAR_TIE_IF_OWN, MOST_USES = 0.88, 0.8, 4
-_LESS_USUAL = 0.95
+_LESS_USUAL, _OF_ITS_CONTENTS = 0.95, 0.7
 # The weights of uses that may be what was meant, beside the likeliest.
 FURTHER_USE, _BROADLY, OTHER_WORDING = 0.75, 0.86, 0.87
 _FORMS_IN_COMMON, _BELONGS_TO_ACTIVITY = 2, 0.3
@@ -53,6 +53,10 @@ class Match(NamedTuple):
     uses: dict[str, float]
     score: float
     coverage: dict[int, float]
+
+    @property
+    def best(self) -> str | None:
+        return next(iter(self.uses), None)
 
 
 def uses_meant(said: Qualifiers, reference: Reference, pack: Pack) -> Match:
@@ -129,6 +133,8 @@ def _plausibility(use: str, reference: Reference, catalogue: Catalogue) -> float
     is_for_food = reference.is_missing or "food contact" in exposures_of(use, catalogue)
     if wants_food and role not in _USED_UP and is_for_food:
         return 0.0
+    if role == "ingredient" and not wants_food and "food safe" in reference.entry.properties:
+        return _OF_ITS_CONTENTS
     is_odd = is_critical(use, catalogue) or (role == "ingredient" and not wants_food)
     return _LESS_USUAL if is_odd else 1.0
 

@@ -10,24 +10,10 @@ from .phrasings import FUNCTION_WORDS
 
 _LONGEST_NAME = 4
 _BEFORE_EXCLUDED = frozenset(
-    {
-        "no",
-        "without",
-        "non",
-        "not",
-        "avoid",
-        "allergic",
-        "allergy",
-        "intolerant",
-        "cannot",
-        "cant",
-        "can't",
-    }
+    "no without non not avoid allergic allergy intolerant cannot can't".split()
 )
-_AFTER_EXCLUDED = frozenset({"free", "allergy", "allergic", "intolerant", "intolerance"})
-_BETWEEN = frozenset(
-    {"to", "any", "the", "a", "eat", "have", "use", "contain", "add", "or", "and", "of"}
-)
+_AFTER_EXCLUDED = frozenset("free allergy allergic intolerant intolerance".split())
+_BETWEEN = frozenset("to any the a eat have use contain add or and of".split())
 _CONTENTS = ("allergen", "content")
 
 
@@ -74,12 +60,9 @@ def qualifiers_in(purpose: str | None, pack: Pack) -> Qualifiers:
         # But for the verb, a word is taken as it was typed: burning oil is no burn.
         spelt = phrase if span == (0, 1) else " ".join(typed[span.start : span.end])
         exposures = [*triggers.get(_singular(spelt), ())]
-        if span.end - span.start == 3:  # One word may come between: hot frying fat.
-            exposures += (
-                triggers.get(_singular(f"{typed[span.start]} {typed[span.end - 1]}"), ())
-                if words[span.start + 1] not in FUNCTION_WORDS
-                else ()
-            )
+        if len(positions) == 3 and words[span.start + 1] not in FUNCTION_WORDS:
+            # One word may come between: hot frying fat.
+            exposures += triggers.get(_singular(f"{typed[span.start]} {typed[span.end - 1]}"), ())
         thing = things.find(spelt) or (things.find(phrase) if spelt.endswith("s") else None)
         if thing and span != (0, 1) and not positions <= in_names:
             in_names |= positions
@@ -102,7 +85,7 @@ def _spans(length: int) -> Iterator[Span]:
 
 
 def _exclusions(words: Sequence[str], pack: Pack) -> Iterator[tuple[Fact, str, Span]]:
-    """ "no nuts", "without egg or milk", "gluten free", "for a guest with a peanut allergy"."""
+    """Such as "no nuts", "without egg or milk", "gluten free", "with a peanut allergy"."""
     taken: set[int] = set()
     for start, end in _spans(len(words)):
         phrase = " ".join(words[start:end])
@@ -136,15 +119,11 @@ def _excluded(phrase: str, pack: Pack) -> Fact | None:
     catalogue = pack.catalogue
     if _is_content(phrase, pack) and (found := catalogue.property_named(phrase)):
         return Fact(Attribute(HAS_PROPERTY, found[0]), not found[1])
-    if (material := catalogue.materials.find(phrase)) and material not in catalogue.properties:
-        if (
-            not (thing := catalogue.things.find(phrase))
-            or "edible" not in catalogue.things[thing].properties
-        ):
-            return Fact(Attribute(HAS_PROPERTY, material), False)
-    if thing := catalogue.things.find(phrase):
-        return Fact(catalogued_thing(thing, pack), False)
-    return None
+    material, thing = catalogue.materials.find(phrase), catalogue.things.find(phrase)
+    is_food = thing is not None and "edible" in catalogue.things[thing].properties
+    if material and material not in catalogue.properties and not is_food:
+        return Fact(Attribute(HAS_PROPERTY, material), False)
+    return Fact(catalogued_thing(thing, pack), False) if thing else None
 
 
 @lru_cache(maxsize=4)

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...common.errors import InputError
-from ...knowledge import USED_FOR, Pack, Thing, entry_of
+from ...knowledge import HAS_PROPERTY, USED_FOR, Pack, Thing, entry_of
 from ..model import variables as sorts
 from ..model.definitions import Definitions, chance, formula_bytes
-from ..model.facts import Attribute
-from ..model.logic import Formula, Variable, all_of, any_of, negation
+from ..model.facts import Attribute, meaning_of
+from ..model.logic import Formula, Variable, all_of, any_of, negation, restricted
 from ..query.candidates import Candidate, ask_each
 from ..query.names import attribute_named
 from ..structure.situation import Situation
@@ -53,20 +54,17 @@ def assess(
     situation: Situation, job: Job, purpose: str | None, candidates: Sequence[Candidate]
 ) -> list[Assessment]:
     model, told = situation.model, _use_told_of(situation, purpose)
+    as_usual = _states_as_usual(situation, candidates)
     latest: list[Formulas] = []
 
     def targets(definitions: Definitions) -> list[Formula]:
-        key = (definitions, job, told)
-        formulas = model.memo.get(key)
-        if formulas is None:
-            formulas = _formulas(situation, job, told, definitions)
+        key = (definitions, job, told, as_usual)
+        if (formulas := model.memo.get(key)) is None:
+            formulas = _formulas(job, told, definitions, as_usual, situation.knowledge.pack)
             model.memo.keep(key, formulas, 4 * formula_bytes(formulas.suits))
         latest[:] = [formulas]
-        return [
-            *formulas[:3],
-            *(harm.condition for harm in formulas.harms),
-            *formulas.unfit.values(),
-        ]
+        conditions = [harm.condition for harm in formulas.harms]
+        return [*formulas[:3], *conditions, *formulas.unfit.values()]
 
     chances = ask_each(model, candidates, targets)
     if not latest:
@@ -97,35 +95,74 @@ def mixed(shares: Sequence[tuple[Assessment, float]]) -> Assessment:
 
 
 def _formulas(
-    situation: Situation, job: Job, told: Attribute | None, definitions: Definitions
+    job: Job,
+    told: Attribute | None,
+    definitions: Definitions,
+    as_usual: tuple[str, ...],
+    pack: Pack,
 ) -> Formulas:
-    pack = situation.knowledge.pack
-    unfit = definitions.unfit_for(job.name)
-    harms = harms_of(job, definitions, pack)
-    ways = []
-    for is_broad in (False, True):
-        uses = [
-            pair for pair in job.uses if (pack.catalogue.uses[pair[0]].role == "broad") == is_broad
-        ]
-        does = any_of(all_of([definitions.does(use), chance(("meant", use), p)]) for use, p in uses)
-        is_alike = job.missing is None or Variable(
-            sorts.BY_KIND, IsAlike(job.missing, is_broad, pack)
-        )
-        ways.append(all_of([does, is_alike]))
-    if job.missing is not None and job.is_own_use:
-        stands_in = StandsIn(job.missing, _scale_of_kinship(job, job.missing, pack), pack)
-        ways.append(Variable(sorts.BY_KIND, stands_in))
-    does_job = any_of(ways)
-    above = [name for use, _ in job.uses[:1] for name in pack.catalogue.uses_above(use)]
+    usual: dict[Variable, Formula] = {
+        Variable(sorts.CELL, Attribute(HAS_PROPERTY, state)): Variable(sorts.USUALLY, state)
+        for state in as_usual
+    }
+    unfit = {state: restricted(f, usual) for state, f in definitions.unfit_for(job.name).items()}
+    harms = [
+        harm._replace(condition=restricted(harm.condition, usual))
+        for harm in harms_of(job, definitions, pack)
+    ]
+    does_job = restricted(_does_job(job, definitions, pack), usual)
+    above = pack.catalogue.uses_above(job.name) if job.uses else ()
     for use in dict.fromkeys(
         [*(Attribute(USED_FOR, name) for name in above), *filter(None, [told])]
     ):
-        does_job = definitions.as_told(
-            use, does_job, is_same_job=use == told or use.concept in above[:1]
-        )
+        is_same_job = use == told or use.concept == job.name
+        does_job = definitions.as_told(use, does_job, is_same_job)
     does_job = all_of([does_job, negation(any_of(unfit.values()))])
     is_harmful = any_of(harm.formula for harm in harms)
     return Formulas(does_job, is_harmful, all_of([does_job, negation(is_harmful)]), harms, unfit)
+
+
+def _does_job(job: Job, definitions: Definitions, pack: Pack) -> Formula:
+    """By its row or its form, if it is like enough to the missing thing; or else as close kin."""
+    rows = pack.catalogue.uses
+    improvised = next((use for use, _ in job.uses if rows[use].needs), None)
+    ways = []
+    for is_broad in (False, True):
+        does = any_of(
+            all_of([definitions.does(use, use == improvised), chance(("meant", use), weight)])
+            for use, weight in job.uses
+            if (rows[use].role == "broad") == is_broad
+        )
+        if job.missing is not None:
+            does = all_of([does, Variable(sorts.BY_KIND, IsAlike(job.missing, is_broad, pack))])
+        ways.append(does)
+    if job.missing is not None and job.is_own_use:
+        stands_in = StandsIn(job.missing, _scale_of_kinship(job, job.missing, pack), pack)
+        ways.append(Variable(sorts.BY_KIND, stands_in))
+    return any_of(ways)
+
+
+def _states_as_usual(situation: Situation, candidates: Sequence[Candidate]) -> tuple[str, ...]:
+    """Unless something says otherwise, a thing at hand is neither broken nor frozen, and so on.
+
+    Summing over such rare states would take most of the time, and move no answer by 0.02.
+    """
+    experience = situation.experience
+    own = [experience.objects[key] for _, _, key in candidates if key]
+    facts = [fact for one in (*candidates, *own) for fact in one.facts]
+    facts += [fact for one in own for fact in meaning_of(one.described)]
+    told = {fact.subject for fact in facts} | situation.model.rulebook.subjects
+    attributes = (
+        Attribute(HAS_PROPERTY, state) for state in _rare_states(situation.knowledge.pack)
+    )
+    return tuple(a.concept for a in attributes if a not in told and a not in experience.tallies)
+
+
+@lru_cache(maxsize=4)
+def _rare_states(pack: Pack) -> list[str]:
+    """Rawness is a real doubt about meat, so it is not among them."""
+    properties = pack.catalogue.properties.values()
+    return [row.name for row in properties if row.sort == "state" and row.name != "raw"]
 
 
 def _scale_of_kinship(job: Job, missing: Thing, pack: Pack) -> float:
