@@ -6,7 +6,8 @@ from functools import cache
 import pytest
 
 from situated.bln import Observation, build
-from situated.bln.query import shortcut
+from situated.bln.query import posterior
+from situated.bln.query.shortcut import by_row
 from situated.bln.template import EvidenceError
 
 SEEDS = ["mug", "knife", "sock", "milk", "towel"]
@@ -140,7 +141,7 @@ def test_an_unrelated_rule_changes_nothing(told, rule):
 @EVERY_NETWORK
 def test_the_shortcut_equals_elimination(told, monkeypatch):
     network, calls = network_told(told), []
-    monkeypatch.setattr(shortcut._Counter, "prepare", lambda *_: calls.append(1))
+    monkeypatch.setattr(posterior, "by_row", lambda *given: calls.append(1) or by_row(*given))
     for first, second, evidence in possible(network, questions(3, 40, told, open_share=0.08)):
         calls.clear()
         expected = chance(network, [first, second], evidence, "exact")

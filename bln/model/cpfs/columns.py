@@ -104,7 +104,7 @@ class CatalogueVariants(Rows):
             strengths = self.strength(attribute)
             return np.where(strengths < LIKELY, strengths * _OUTSIDE_CATEGORY, strengths)
         [strengths] = self.strengths_by_material([attribute])
-        return uses.with_material(self, concept, strengths) if relation == USED_FOR else strengths
+        return uses.as_made(self, concept, strengths) if relation == USED_FOR else strengths
 
 
 def _counted(strengths: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from .rows import LEAST_LISTED, Rows
 _FIRMLY_LISTED, _AS_ITS_HEAD = 0.74, 0.8
 _IMPROVISED, _IMPROVISED_IF_GUESSED = 0.82, 0.6
 _UNFIT_MATERIAL = 0.002
+_MADE_FOR, _DOUBT_OF_MAKER = 0.93, 0.05
 # The chance that a state spoils a job if it sends the thing to a bin, or spoils its own jobs.
 _IF_THROWN_OUT, _IF_OWN_JOB_SPOILT = 0.85, 0.8
 
@@ -48,6 +49,13 @@ def with_material(rows: Rows, concept: str, strengths: np.ndarray) -> np.ndarray
         material = rows.materials[rows.material_of_row[row]]
         fitness[row] = min(fitness[row], _fitness_in(catalogue, entry, concept, material))
     return strengths * fitness
+
+
+def as_made(rows: Rows, concept: str, strengths: np.ndarray) -> np.ndarray:
+    """The same, but a thing does what it is made for in any material that it is made in."""
+    is_made_for = (strengths > _MADE_FOR) & ~rows.is_unlisted
+    fitted = with_material(rows, concept, strengths)
+    return np.where(is_made_for, strengths + _DOUBT_OF_MAKER * (fitted - strengths), fitted)
 
 
 def impairs(rows: Rows, state: str, is_declared: bool) -> np.ndarray:
