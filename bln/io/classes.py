@@ -13,11 +13,11 @@ from ...common.errors import FileError, InputError
 from ...common.files import PathLike, read_text
 from ...common.limits import MAX_CLASSES, MAX_SEED_FILE_CHARACTERS, check_limit
 from ...common.tables import column_name, find_header, is_decoration, read_table, rows_in
+from ..tasks.scenes import is_class_number
 from .documents import document_in, is_document
 
 Classes = PathLike | Sequence[str] | Mapping[Any, Any] | None
 
-_NUMBER = re.compile(r"-?\d+(\.0+)?")
 _NUMBERED_LINE = re.compile(r"(\d+)[\s,;|]+(.+)")
 # In a table, the column that comes first here is mapped to the next one that it has.
 _COLUMNS = ("id", "class id", "category id", "index", "number", "class", "label")
@@ -25,11 +25,6 @@ _COLUMNS_OF_NAMES = ("class name", "name", "sense", "meaning")
 _KEYS_OF_NAMES = ("names", "categories", "id2label", "classes", "labels")
 # What lists of names hold at a number that is not in use.
 _UNUSED = ("", "n/a", "???")
-
-
-def is_class_number(label: str) -> bool:
-    """Whether a label is a bare number, which must never be read as a word."""
-    return bool(_NUMBER.fullmatch(label.strip()))
 
 
 def class_names(classes: Classes) -> dict[str, str]:

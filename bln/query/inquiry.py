@@ -104,7 +104,7 @@ class Inquiry:
         try:
             return posterior(model, self.individuals, terms, self.evidence, **options)
         except EvidenceError as error:
-            # The grounder cannot blame an object's kind, since it is given no rows of any other.
+            # An object's kind is never blamed, since it has no rows of any other kind.
             kinds = [str(c) for c in self.question.evidence if c.relation == IS_A and c.is_asserted]
             if unnamed := [kind for kind in kinds if kind not in str(error)]:
                 error.args = (f"{error}, given {', '.join(unnamed)}",)

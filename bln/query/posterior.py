@@ -14,6 +14,7 @@ from ..model.logic import Formula, all_of
 from ..model.model import Individual, Model
 from ..model.population import Chance
 from ..template import EvidenceError, UnsatisfiableError
+from ..template.errors import listing
 from .fragments import GroundQuestion
 from .shortcut import TooTangledError, by_row
 from .terms import FitsIn, Term
@@ -48,8 +49,9 @@ def posterior(
         if not any(isinstance(term.formula, FitsIn) for term in terms):
             formulas = [_conjunction(target) for target in targets]
             found = _by_shortcut(model, individual, _conjunction(evidence), formulas)
-            # Evidence that cannot hold goes on to the grounder, which finds what is at fault.
-            if found is not None and (total := found[0].sum()) > 0:
+            if found is not None:
+                if (total := found[0].sum()) == 0:
+                    raise _conflict(model, individual, evidence)
                 rows, chances = found[0] / total, found[1]
                 probabilities = [_mean(chance, rows) for chance in chances]
                 return Posterior(probabilities, [0.0] * len(targets), "exact", 0, lambda _: rows)
@@ -173,6 +175,24 @@ def _weighed(
     constraints = model.constraints(individual).formula
     likelihood, chances = by_row(population, constraints, evidence, targets, model.memo)
     return population.weights * likelihood, chances
+
+
+def _conflict(model: Model, individual: Individual, evidence: Sequence[Term]) -> EvidenceError:
+    """Name the premises at fault, by dropping ever smaller runs of them while the rest conflict."""
+    population = individual.population
+    known = (*individual.premises, *model.constraints(individual).premises)
+    culprits = [*evidence, *(Term("", *premise) for premise in known)]
+    run = len(culprits)
+    while run:
+        for start in reversed(range(0, len(culprits), run)):
+            rest = culprits[:start] + culprits[start + run :]
+            with suppress(TooTangledError):
+                likelihood, _ = by_row(population, True, _conjunction(rest), [], model.memo)
+                culprits = culprits if np.any(population.weights * likelihood) else rest
+        run //= 2
+    texts = listing((term.source for term in culprits), " and ")
+    verdict = "cannot hold together" if len(culprits) > 1 else "has probability zero"
+    return EvidenceError(f"impossible evidence: {texts} {verdict}")
 
 
 def _sums_by(groups: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -6,11 +6,10 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...knowledge import plain_name
-from ..io.maps import MapEntry
 from ..model.facts import display_name
 from ..query.place_names import is_room, read_place
 from ..structure.situation import Situation
-from ..updates.ids import with_places
+from ..updates.ids import MapEntry, with_places
 
 Position = tuple[float, ...]
 

@@ -1,5 +1,6 @@
 """What a detector sees: several objects, each with uncertain labels."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,7 +10,6 @@ import numpy as np
 from ...common.errors import InputError, LimitError
 from ...knowledge import Basis, Described
 from ...knowledge.catalogue import Bound
-from ..io.classes import is_class_number
 from ..model import variables as sorts
 from ..model.definitions import Definitions
 from ..model.facts import Fact
@@ -30,6 +30,7 @@ from .substitution import LEAST_PROBABILITY, offers_among
 
 # A 3D box puts an object's longest side within this factor.
 _BOX_TOLERANCE = 1.25
+_NUMBER = re.compile(r"-?\d+(\.0+)?")
 
 
 class Detection(NamedTuple):
@@ -189,6 +190,11 @@ class Scene:
             if facts
         ]
         return individual._replace(premises=(Premise(first_of(cases, True), "the detection"),))
+
+
+def is_class_number(label: str) -> bool:
+    """Whether a label is a bare number, which must never be read as a word."""
+    return bool(_NUMBER.fullmatch(label.strip()))
 
 
 def _read_label(situation: Situation, label: str) -> Described:

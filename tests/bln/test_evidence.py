@@ -164,7 +164,7 @@ def test_a_place_implies_what_holds_it(network, kind):
 )
 def test_what_fits_follows_from_sizes(network, thing, holder, fits):
     found = chance(network, f"FitsIn(a,b) | IsA(a,{thing}), IsA(b,{holder})")
-    assert found == pytest.approx(fits, abs=0.15)
+    assert found == pytest.approx(float(fits), abs=0.15)
     assert chance(network, f"FitsIn(x,{holder}) | IsA(x,{thing})") == pytest.approx(found)
 
 

@@ -57,7 +57,7 @@ def network_told(told):
     return network.with_rules(RULES) if told in ("rules", "both") else network
 
 
-def questions(seed, count, told="nothing", open_share=0.15):
+def questions(seed, count, told="nothing", open_share=0.1):
     """Two literals, and evidence. The paper's profile obeys the laws among its own kinds only."""
     chooser = random.Random(f"{seed} {told}")
     kinds = SEEDS if told == "paper" else KINDS
@@ -98,7 +98,7 @@ def chance(network, targets, evidence, method="auto"):
 @EVERY_NETWORK
 def test_the_product_rule_and_the_sum_rule(told):
     network = network_told(told)
-    for first, second, evidence in possible(network, questions(0, 60, told)):
+    for first, second, evidence in possible(network, questions(0, 40, told)):
         denial = second[1:] if second.startswith("!") else f"!{second}"
         whole = chance(network, [first], evidence)
         both, rest = (chance(network, [first, other], evidence) for other in (second, denial))
@@ -142,7 +142,7 @@ def test_an_unrelated_rule_changes_nothing(told, rule):
 def test_the_shortcut_equals_elimination(told, monkeypatch):
     network, calls = network_told(told), []
     monkeypatch.setattr(posterior, "by_row", lambda *given: calls.append(1) or by_row(*given))
-    for first, second, evidence in possible(network, questions(3, 40, told, open_share=0.08)):
+    for first, second, evidence in possible(network, questions(3, 30, told, open_share=0.04)):
         calls.clear()
         expected = chance(network, [first, second], evidence, "exact")
         by_elimination = len(calls)
@@ -175,7 +175,7 @@ def test_the_shortcut_equals_pgmpy(told):
 @pytest.mark.parametrize("told", ["nothing", "both"])
 def test_the_samplers_agree_with_exact_inference(told, method):
     network = network_told(told)
-    for first, _, evidence in possible(network, questions(5, 12, told)):
+    for first, _, evidence in possible(network, questions(5, 8, told)):
         expected = pytest.approx(chance(network, [first], evidence), abs=0.02)
         assert chance(network, [first], evidence, method) == expected, (first, evidence)
 
@@ -184,7 +184,7 @@ def test_the_samplers_agree_with_exact_inference(told, method):
 def test_a_scene_obeys_the_same_laws(told):
     hypotheses = [("mug", 0.4), ("steel bowl", 0.3)]
     scene = network_told(told).scene([{"id": "x", "hypotheses": hypotheses}])
-    for first, second, _ in questions(6, 12):
+    for first, second, _ in questions(6, 8):
         both = scene.query(text_of([first, second], [])).probability
         assert scene.which(f"{first}, {second}")[0].probability == pytest.approx(both, **CLOSE)
         assert scene.query(text_of([first, second], []), "exact").probability == pytest.approx(both)

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -22,6 +23,7 @@ from situated.bln.template import (
     parse_formulas,
     parse_literals,
     parse_query,
+    parser,
 )
 from situated.common.errors import InputError, LimitError
 from situated.common.limits import MAX_NESTING, MAX_QUERY_CHARACTERS
@@ -139,3 +141,14 @@ def test_importing_loads_no_heavy_library():
         "assert not {'lark', 'scipy', 'networkx', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_plain_query_is_read_as_the_grammar_reads_it():
+    chooser = random.Random(0)
+    pieces = ["IsA(x,Pan)", "!UsedFor( x , beat eggs )", "Not(x,*)", "Exists(a,b_2)", "At(é,3)"]
+    for _ in range(300):
+        targets, evidence = (chooser.choices(pieces, k=chooser.randint(n, 2)) for n in (1, 0))
+        text = f"P({', '.join(targets)}{' |' * bool(evidence)}{' ,'.join(evidence)})"
+        if (plain := parser._plain_query(text)) is not None:
+            assert plain == parser._parse(text, "query", None)
+    assert parser._plain_query("P(UsedFor(x,*) | IsA(x,Frying_pan), !HasProperty(x,Wet))")
