@@ -96,7 +96,9 @@ def gold_facts(results: Sequence[tuple[str, ByProfile]]) -> Table:
     for name, by_profile in results:
         first = next(iter(by_profile.values()))
         relations = np.array([cell.relation for cell in first.cells])
-        parts = [(relation, "all", relations == relation) for relation in sorted(set(relations))]
+        parts = [
+            (relation, "all", relations == relation) for relation in sorted(set(relations.tolist()))
+        ]
         whole = parts[0][0] if len(parts) == 1 else "all"
         splits = list(by_catalogue(first.catalogued).items())[len(parts) == 1 :]
         parts += [(whole, objects, chosen) for objects, chosen in splits]

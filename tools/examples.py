@@ -39,7 +39,7 @@ from situated.scenarios.labels import BUILT_IN, Cell, GoldFacts, Scenario, read_
 
 LABELS = Path(__file__).parent / "labels"
 OWN, ROWS, PUBLIC = "own", "rows", ("twc", "coat", "forbes", "housekeep", "newton")
-SET_WEIGHTS = {OWN: 1, ROWS: 0.15, "twc": 6, "coat": 3, "forbes": 0.6, "housekeep": 2, "newton": 2}
+SET_WEIGHTS = {OWN: 1, ROWS: 0.15, "twc": 6, "coat": 3, "forbes": 0.6, "housekeep": 4, "newton": 2}
 FOLDS = 5
 
 # One catalogued thing in so many is also asked about as if it had no row.

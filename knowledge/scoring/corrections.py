@@ -15,13 +15,14 @@ from .descriptions import Descriptions
 
 CORRECTIONS = "corrections"
 
-# How a thing feels and looks depends on more than its material. Nobody's safety rests on these.
+# How a thing feels and looks depends on more than its material.
 PERCEIVED = frozenset(
     {"soft", "hard", "rigid", "flexible", "elastic", "fragile", "smooth", "rough", "shiny"}
 )
 # The most that a correction moves the log odds: of those, and of any other, where it breaks ties.
 _MOST_IF_PERCEIVED, _MOST = 2.5, 0.05
 _HALF_WAY = 2.5
+_SURELY_FRAGILE = 0.8
 
 
 def corrected(
@@ -36,6 +37,8 @@ def corrected(
     for column, concept in enumerate(concepts):
         if concept in PERCEIVED:
             most[~things.remembered(_is_listed, concept), column] = _MOST_IF_PERCEIVED
+        if concept == "fragile":  # The rules of harm rest on it, so glass stays fragile.
+            most[strengths[:, column] >= _SURELY_FRAGILE, column] = _MOST
     odds = strengths * np.exp(most * shifts)
     return odds / (odds + 1 - strengths)
 

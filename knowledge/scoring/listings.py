@@ -104,8 +104,11 @@ def _terms(
 
 @lru_cache(maxsize=8192)
 def _uses_implied(use: str, share: float, catalogue: Catalogue) -> Shares:
-    above = catalogue.uses_above(use)[1:]
-    return {use: 1.0} | {broader: share * _STEP**at for at, broader in enumerate(above)}
+    row = catalogue.uses[use]
+    implied = {name: share * _STEP**at for at, name in enumerate(catalogue.uses_above(use)[1:])}
+    if row.role == "ingredient":  # Flour is for baking, but not therefore for heating.
+        implied = {name: p if name in row.broader else _SIDELINE * p for name, p in implied.items()}
+    return {use: 1.0} | implied
 
 
 def _properties_of_materials(materials: Shares, catalogue: Catalogue) -> Shares:
