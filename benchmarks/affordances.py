@@ -187,7 +187,7 @@ def fits(sets: dict[str, Resolved], pack: Pack):
         f"our labels, only the {left} actions unlike any of the sets'",
         *fitted_to(only(measures, far), labels[far]),
     ]
-    for family in ("patterns", "exemplars", "traits"):
+    for family in ("patterns", "uses", "traits"):
         rest = {name: values for name, values in measures.items() if family_of(name) != family}
         yield [f"our labels, without {family}", *fitted_to(rest, labels)]
 

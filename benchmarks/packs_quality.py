@@ -25,6 +25,7 @@ from situated.knowledge.compile.new_vectors import inferred_vectors
 from situated.knowledge.sources.workers import local_workers
 
 RATINGS = ("men3000", "wordsim353")
+_GOLD = ("senses", "twc", "coat", "forbes", "housekeep", "newton", "zhu", "text2afford")
 _HIDDEN_WORDS = 1000
 _COMMAND = (sys.executable, "-c", "from situated.cli.main import main; main()")
 _TIMING = """
@@ -82,13 +83,13 @@ def vectors(data: Path, scratch: Path) -> None:
 
 
 def gold_figures(pack: Pack, data: Path) -> dict[str, float]:
-    sets = [*sorted((data / "gold").glob("*.tsv")), *scenarios.SCENARIOS]
+    sets = [*(data / "gold" / f"{name}.tsv" for name in _GOLD), *scenarios.SCENARIOS]
     figures = {}
     for table in scenarios.evaluate(sets, pack=pack, profiles=["default"]).tables:
         for row in table.rows:
-            if "metric" in row:
+            if "metric" in row and row["objects"] == "all":
                 figures[f"{row['set']}, {row['relation']} ({row['metric']})"] = row["default"]
-            elif table.title.startswith("senses"):
+            elif table.title.startswith("senses") and row["profile"] == "default":
                 figures["senses (accuracy)"] = row["accuracy"]
             elif row.get("scenario") == row.get("relation") == "all":
                 figures["scenarios (accuracy)"] = row["default"]

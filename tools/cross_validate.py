@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import fit_senses
 import numpy as np
 from fit_weights import fit_facts, fit_scorers, subset, training_data
 
@@ -80,6 +81,8 @@ def main() -> None:
     for table in evaluate_with(sets, predictors).tables:
         print(f"\n{table.title}")
         print_rows(table.rows)
+    print("\nThe senses above are from the shipped weights. Held out by word:")
+    fit_senses.print_accuracy(fit_senses.labelled_choices(arguments.gold, pack))
 
 
 if __name__ == "__main__":

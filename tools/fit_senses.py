@@ -175,18 +175,29 @@ def _rows(path: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("gold", type=Path, help="the folder of public gold sets")
-    gold, pack = parser.parse_args().gold, Pack.open()
+def labelled_choices(gold: Path, pack: Pack) -> list[Choice]:
     lists = [*word_lists(gold), *catalogue_lists(pack)]
-    choices = [choice for words in lists for choice in choices_in(words, pack)]
+    return [choice for words in lists for choice in choices_in(words, pack)]
+
+
+def print_accuracy(choices: Sequence[Choice]) -> None:
     marks = cross_validated(choices)
     for source in sorted({source for source, _ in marks}):
         own = [mark for (its, _), mark in marks.items() if its == source]
         print(f"{source}: {np.mean(own):.3f} on {len(own)} words, cross-validated")
+
+
+def ship(choices: Sequence[Choice]) -> None:
     for name, scorer in zip((SENSE_ALONE, SENSE_IN_CONTEXT), fitted(choices), strict=True):
         scorer.ship(name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("gold", type=Path, help="the folder of public gold sets")
+    choices = labelled_choices(parser.parse_args().gold, Pack.open())
+    print_accuracy(choices)
+    ship(choices)
 
 
 if __name__ == "__main__":

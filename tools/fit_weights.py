@@ -1,4 +1,4 @@
-"""Fit the shipped scorers of facts, and then the affordance models, which build on them.
+"""Fit every shipped scorer: of senses, of facts, and of affordances, each building on the last.
 
     python tools/fit_weights.py ../shared/data/gold
 
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import fit_senses
 import numpy as np
 
 from examples import LABELS, OWN, PUBLIC, ROWS, Fact, examples_of, fold_of, training_facts
@@ -155,6 +156,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", type=Path, help="the folder of public gold sets")
     gold, pack = parser.parse_args().gold, Pack.open()
+    fit_senses.ship(fit_senses.labelled_choices(gold, pack))
+    Scorer.shipped.cache_clear()
     for name, scorer in fit_scorers(training_data(gold, pack), pack).items():
         scorer.ship(name)
     write_models(fit_affordance_models(pack), FILE)
