@@ -43,7 +43,8 @@ class Commonsense:
         return cls(network, vocabulary, {**kinds, **own}, ids, require, least)
 
     def having_observed(self, facts: Iterable[Fact]) -> "Commonsense":
-        network, ids, told = self.network, dict(self.ids), {}
+        network, ids = self.network, dict(self.ids)
+        told: dict[str, dict[str, bool]] = {}
         for relation, name, value, is_true in facts:
             if name not in self.kinds:
                 raise InputError(

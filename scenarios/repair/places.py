@@ -61,7 +61,8 @@ class Places:
 
     def sighted(self, facts: Iterable[Fact]) -> tuple[Changes, dict[str, list[str]]]:
         """The moves that sightings at the problem's places call for, and where things were not."""
-        dropped, added, not_at = set(), set(), {}
+        dropped, added = set(), set()
+        not_at: dict[str, list[str]] = {}
         for _, name, value, is_true in filter(self.is_sighting, facts):
             options = self.options[value.lower()]
             fitting = [f for f in options if self._task.is_a(name, self._thing_type(f))]
