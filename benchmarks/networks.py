@@ -93,11 +93,11 @@ def starts(pythons):
 
 
 def questions():
-    """No query is asked twice. Its words are new, or were met before in other queries."""
+    """No text is asked twice. Its words are new, or newly paired, or only its object is new."""
     from situated.bln import build
 
     things, uses, places, properties = vocabulary()
-    network, chooser = build(SEEDS, "house"), random.Random(1)
+    network = build(SEEDS, "house")
     shapes = {
         "Forward, a use": "UsedFor(x,{use}) | IsA(x,{thing})",
         "Forward, a place": "AtLocation(x,{place}) | IsA(x,{thing})",
@@ -111,22 +111,22 @@ def questions():
     }
     count, words = 30, {"thing": things, "use": uses, "place": places, "property": properties}
 
-    def median_time(shape, span, shift):
+    def median_time(shape, span, shift, name):
         times = []
         for at in range(count):
             chosen = {
                 key: names[span][(at + shift * n) % count]
                 for n, (key, names) in enumerate(words.items())
             }
-            chosen |= {"material": chooser.choice(MATERIALS), "state": chooser.choice(STATES)}
-            query = f"P({shape.format(**chosen).replace('(x,', f'(x{shift},')})"
-            times.append(seconds(lambda query=query: network.query(query), time.perf_counter))
+            chosen |= {"material": MATERIALS[at % 8], "state": STATES[(at // 2 + shift) % 8]}
+            query = f"P({shape.format(**chosen).replace('(x,', f'({name},')})"
+            times.append(seconds(lambda query=query: network.query(query)))
         return duration(statistics.median(times))
 
     network.query("P(IsA(x,*) | UsedFor(x,Tickle), AtLocation(x,Moon), HasProperty(x,Odd))")
     for at, (name, shape) in enumerate(shapes.items()):
         span = slice(at * count, (at + 1) * count)
-        yield name, median_time(shape, span, 0), median_time(shape, span, 1)
+        yield name, *(median_time(shape, span, *run) for run in [(0, "x"), (1, "y"), (1, "z")])
 
 
 def ruled_networks():
@@ -138,11 +138,12 @@ def ruled_networks():
     named = plain
     for at in range(200):
         named = named.with_object(f"item_{at}", SEEDS[at % len(SEEDS)])
-    pairs = list(itertools.product(properties[:40], places[:50]))
+    plain.substitutes("frying pan", "fry", SEEDS)  # What any first call loads is not timed.
     shapes = {
         "Kind and place": [f"IsA(x,{k}) => !AtLocation(x,{chooser.choice(places)})" for k in kinds],
-        "Property and place": [
-            f"HasProperty(x,{a}) => !AtLocation(x,{b})" for a, b in chooser.sample(pairs, 1000)
+        "25 properties by 40 places": [
+            f"HasProperty(x,{a}) => !AtLocation(x,{b})"
+            for a, b in itertools.product(properties[:25], places[:40])
         ],
         "Fragments on one use": [
             f"P(UsedFor(x,Boil water) | IsA(x,{k})) = {chooser.randint(1, 9) / 10}" for k in kinds
@@ -225,7 +226,8 @@ def main() -> None:
     if "starts" in options.only:
         print_table("Starting", ("Work", "Time", "Against the peer"), starts(pythons))
     if "questions" in options.only:
-        print_table("New queries", ("Query", "New words", "Known words"), questions())
+        header = ("Query", "New words", "A new pair of words", "A new object")
+        print_table("New queries", header, questions())
     if "rules" in options.only:
         header = ("1,000 rules", "Adding them", "Forward", "Backward", "Substitution")
         print_table("Under rules", header, ruled_networks())

@@ -97,6 +97,21 @@ def any_of(formulas: Iterable[Formula]) -> Formula:
     return negation(all_of(map(negation, formulas)))
 
 
+def factored(clauses: Iterable[Formula]) -> Formula:
+    """Their conjunction, with what they share taken out: a => c and b => c become (a or b) => c."""
+    others, conditions_of = [], dict[Formula, list[Formula]]()
+    for clause in clauses:
+        if isinstance(clause, Not) and isinstance(clause.operand, All):
+            *conditions, last = clause.operand.parts
+            conditions_of.setdefault(last, []).append(all_of(conditions))
+        else:
+            others.append(clause)
+    alike: dict[frozenset[Formula], tuple[list[Formula], list[Formula]]] = {}
+    for last, conditions in conditions_of.items():
+        alike.setdefault(frozenset(conditions), (conditions, []))[1].append(last)
+    return all_of([*others, *(negation(all_of(map(any_of, sides))) for sides in alike.values())])
+
+
 def first_of(cases: Iterable[tuple[Formula, Formula]], otherwise: Formula) -> Formula:
     """If the first condition holds, its value; if not, the second's; and so on."""
     parts: list[Formula] = []

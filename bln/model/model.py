@@ -12,8 +12,9 @@ from .definitions import Definitions, formula_bytes
 from .experience import OwnObject
 from .facts import Fact
 from .kinds import Block
-from .logic import Formula, Variable, all_of, restricted
+from .logic import Formula, Variable, factored, restricted
 from .population import Population
+from .rules import Rule
 
 _COLUMNS_BYTES = 32_000_000
 
@@ -38,10 +39,18 @@ class Individual(NamedTuple):
 
 
 class Constraints(NamedTuple):
-    """The user's constraints on one object, one by one and as their conjunction."""
+    """The user's constraints on one object: each with its skeleton, and their conjunction."""
 
-    premises: Sequence[Premise] = ()
+    definitions: Definitions
+    rules: Sequence[tuple[Rule, Formula]] = ()
     formula: Formula = True
+
+    @property
+    def premises(self) -> list[Premise]:
+        return [
+            Premise(self.definitions.filled_in(skeleton), f"the constraint {rule.text}")
+            for rule, skeleton in self.rules
+        ]
 
 
 class Model(Context):
@@ -66,7 +75,7 @@ class Model(Context):
     def constraints(self, individual: Individual) -> Constraints:
         """Those about kinds that the object cannot be are left out."""
         if not self.rulebook.constrained:
-            return Constraints()
+            return Constraints(individual.definitions)
         population, definitions, _ = individual
         key = (population.key, "possible kinds")
         if (possible := self._columns.get(key)) is None:
@@ -75,13 +84,16 @@ class Model(Context):
         if (known := self.memo.get((definitions, possible))) is not None:
             return known
         absent = {Variable(sorts.ATOM, kind): False for kind in self._constrained_kinds - possible}
-        premises = [
-            Premise(definitions.filled_in(formula), f"the constraint {rule.text}")
+        rules = [
+            (rule, formula)
             for rule, skeleton in self.rulebook.constraints(definitions.own)
             if (formula := restricted(skeleton, absent)) is not True
         ]
-        found = Constraints(premises, all_of(premise.formula for premise in premises))
-        return self.memo.keep((definitions, possible), found, formula_bytes(found.formula))
+        formula = definitions.filled_in(factored(skeleton for _, skeleton in rules))
+        found = Constraints(definitions, rules, formula)
+        return self.memo.keep(
+            (definitions, possible), found, formula_bytes(formula) + 100 * len(rules)
+        )
 
     @cached_property
     def _columns(self) -> Memo:

@@ -9,7 +9,17 @@ from collections.abc import Hashable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from ..model import variables as sorts
-from ..model.logic import All, Cases, Compound, Formula, Not, Variable, restricted
+from ..model.logic import (
+    All,
+    Cases,
+    Compound,
+    Formula,
+    Not,
+    Variable,
+    conjuncts_of,
+    restricted,
+    variables_of,
+)
 
 
 class Product(NamedTuple):
@@ -71,9 +81,31 @@ def _plan_all(formula: All) -> Product | Sum:
         return Product(groups)
     if literals := {part: literal for part in formula.parts if (literal := literal_of(part))}:
         return Product([*literals, restricted(formula, dict(literals.values()))])
+    # A state that moves the object settles all of its places, so those are taken first, in order.
+    if (places := _moved_by_states(formula)) is not None:
+        conditions = [condition for condition, _ in places.cases]
+        first = next(v for c in conditions for v in _in_order(c) if uncertain_in(v))
+        return _sum_over(formula, uncertain_in(first))
     counts = Counter(key for part in formula.parts for key in uncertain_in(part))
     most = max(counts.values())
     return _sum_over(formula, {key for key, count in counts.items() if count == most})
+
+
+def _moved_by_states(formula: Formula) -> Cases | None:
+    """The first part that chooses among places by the object's state."""
+    if isinstance(formula, Not):
+        return _moved_by_states(formula.operand)
+    if not isinstance(formula, Compound) or not _may_move(formula):
+        return None
+    if isinstance(formula, Cases):
+        heads = (part for condition, _ in formula.cases for part in conjuncts_of(condition))
+        if any(isinstance(head, Variable) and _may_move(head) for head in heads):
+            return formula
+    return next(filter(None, map(_moved_by_states, formula.parts)), None)
+
+
+def _may_move(formula: Formula) -> bool:
+    return any(variable.sort == sorts.MOVES_IF for variable in variables_of(formula))
 
 
 def _sum_over(formula: All | Cases, keys: Set[Hashable]) -> Sum:
