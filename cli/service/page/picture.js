@@ -3,6 +3,7 @@
 import { byId, element, onSubmit, percent } from "./page.js";
 
 const MOVES_LISTED = 4;
+const SEED_MARGIN = 12;
 const NEXT_VALUE = new Map([[undefined, true], [true, false], [false, undefined]]);
 const KEY_VALUE = new Map([["t", true], ["f", false], ["Backspace", undefined], ["Delete", undefined]]);
 const STEP_OF_KEY = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -63,13 +64,14 @@ export function showPicture(picture, factsAsked) {
     }
   });
   graph.scrollLeft = scrollLeft;
-  if (seedsAmong(nodes).some((node) => !before.has(node.atom))) centre(shapeOf(0));
+  if (seedsAmong(nodes).some((node) => !before.has(node.atom))) bringIntoView(shapeOf(0));
   trace(null);
 }
 
-function centre(shape) {
-  const middle = (part) => part.getBoundingClientRect().left + part.getBoundingClientRect().width / 2;
-  byId("graph").scrollLeft += middle(shape) - middle(byId("graph"));
+// Where the picture is too wide, it opens on the seeds, with their uses and places beside them.
+function bringIntoView(seed) {
+  const left = (part) => part.getBoundingClientRect().left;
+  byId("graph").scrollLeft += left(seed) - left(byId("graph")) - SEED_MARGIN;
 }
 
 function showFacts(facts) {
