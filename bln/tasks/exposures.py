@@ -13,7 +13,7 @@ from .qualifiers import Qualifiers, Span
 _OF_PLACING = ("stove", "oven", "microwaves", "freezing", "bears person", "drain")
 # A vessel goes on the heat, and a tool only touches what is hot.
 _OF_VESSELS = ("stove", "oven")
-_PLACING = frozenset("in into inside on onto over under down with for".split())
+_PLACING = frozenset({"in", "into", "inside", "on", "onto", "over", "under", "down", "with", "for"})
 _VESSEL_FORMS = ("cavity", "flat", "sheet", "lid")
 # A use that matches the purpose less well than this may have another job's dangers.
 _TELLS_OF_DANGERS = 0.66

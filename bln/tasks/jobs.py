@@ -34,6 +34,7 @@ _SAFEGUARDS = (
     "microwave safe",
     "food safe",
     "sterile",
+    "insulating",
     "waterproof",
 )
 _JOB_BYTES = 4_000

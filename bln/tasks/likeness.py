@@ -18,7 +18,7 @@ _LISTED_NEARBY, _PER_SHARED_LISTING = 0.55, 0.07
 # How much resemblance adds to kinship, and how it turns into a probability where there is none.
 _RESEMBLANCE_SHARE, _EVEN_RESEMBLANCE, _STEEPNESS, _MOST_BY_RESEMBLANCE = 0.15, 0.42, 9.0, 0.85
 # How much of its probability a thing keeps that does the job and is nothing like the missing one.
-_UNLIKE_FOOD, _UNLIKE_THING, _UNLIKE_IF_BROAD = 0.55, 0.88, 0.35
+_UNLIKE_FOOD, _UNLIKE_THING, _UNLIKE_IF_BROAD = 0.62, 0.88, 0.35
 
 
 class StandsIn(NamedTuple):
@@ -93,7 +93,7 @@ def kinship(missing: Thing, thing: Thing, pack: Pack) -> tuple[float, str]:
 def _closeness(
     missing: Thing, kinds: Sequence[Thing], pack: Pack, by_resemblance: bool
 ) -> np.ndarray:
-    """Kinship, with resemblance to order its ties and, if asked, to stand in where there is none."""
+    """Kinship. Resemblance, if asked, orders its ties and stands in where there is none."""
     kinships = np.array([kinship(missing, kind, pack)[0] for kind in kinds])
     if not by_resemblance:
         return kinships

@@ -21,6 +21,7 @@ _WHOLE_MATCH, CLEAR_MATCH, FAIR_MATCH, _LEAST_MATCH = 0.92, 0.78, 0.62, 0.4
 _SHARE_IF_MISSING, _SHARE_IF_UNSURE = 0.62, 0.9
 _BY_BROADER_USE, _AS_SIDELINE = 0.7, 0.92
 _NEAR_TIE, _NEAR_TIE_IF_OWN, MOST_USES = 0.88, 0.8, 4
+_BEYOND_A_TIE = 0.01
 _LESS_USUAL, _OF_ITS_CONTENTS = 0.95, 0.7
 # The weights of uses that may be what was meant, beside the likeliest.
 FURTHER_USE, _BROADLY, OTHER_WORDING = 0.75, 0.86, 0.87
@@ -147,7 +148,7 @@ def _is_plainly_other(
     if not of_own:
         return True
     is_related = any(catalogue.uses[own].broader == catalogue.uses[use].broader for own in of_own)
-    least = FAIR_MATCH if is_related else CLEAR_MATCH
+    least = FAIR_MATCH if is_related or own_score < _LEAST_MATCH else CLEAR_MATCH
     if score >= least and role != "broad" and is_critical(use, catalogue):
         # Where so much depends on it, the use that is said most exactly is the one.
         return score > own_score
@@ -164,7 +165,8 @@ def _names_the_activity(use: str, words: list[str], reference: Reference, pack: 
     entry, catalogue = reference.entry, pack.catalogue
     if not (reference.is_missing and reference.is_catalogued and reference.uses) or is_food(entry):
         return False
-    if is_critical(use, catalogue) and entry.properties.get("critical", 0) > LIKELY:
+    is_gear = max(entry.properties.get(name, 0) for name in ("critical", "wearable")) > LIKELY
+    if is_gear and is_critical(use, catalogue):
         return False
     forms = {name for name in entry.properties if catalogue.properties[name].sort == "form"}
     shared = [
@@ -190,11 +192,11 @@ def _among_own(
         chosen = _usual(reference) | chosen | sidelines
     narrow = {use: w for use, w in chosen.items() if catalogue.uses[use].role != "broad"}
     chosen = narrow or chosen
+    # Where a use of its own says it all, another that ties is for another part in the same work.
+    least = max(top_own + _BEYOND_A_TIE * (top_own >= _WHOLE_MATCH), FAIR_MATCH, _NEAR_TIE * top)
     for use, score in general.items():
         # The same job may be worded twice, for other things. One broad word asks for no more.
-        is_worded = _is_ordinary(use, catalogue) and score >= max(
-            top_own, FAIR_MATCH, _NEAR_TIE * top
-        )
+        is_worded = _is_ordinary(use, catalogue) and score >= least
         is_all_said = catalogue.uses[use].role == "broad" and score >= _WHOLE_MATCH
         if is_worded or (is_all_said and not is_food(reference.entry)):
             chosen.setdefault(use, OTHER_WORDING if is_worded else _BROADLY)

@@ -10,10 +10,12 @@ from .phrasings import FUNCTION_WORDS
 
 _LONGEST_NAME = 4
 _BEFORE_EXCLUDED = frozenset(
-    "no without non not avoid allergic allergy intolerant cannot can't".split()
+    {"no", "without", "non", "not", "avoid", "allergic", "allergy", "intolerant", "can't"}
 )
-_AFTER_EXCLUDED = frozenset("free allergy allergic intolerant intolerance".split())
-_BETWEEN = frozenset("to any the a eat have use contain add or and of".split())
+_AFTER_EXCLUDED = frozenset({"free", "allergy", "allergic", "intolerant", "intolerance"})
+_BETWEEN = frozenset(
+    {"to", "any", "the", "a", "eat", "have", "use", "contain", "add", "or", "and", "of"}
+)
 _CONTENTS = ("allergen", "content")
 
 

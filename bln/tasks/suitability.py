@@ -11,7 +11,7 @@ from ...common.errors import InputError
 from ...knowledge import HAS_PROPERTY, USED_FOR, Pack, Thing, entry_of
 from ..model import variables as sorts
 from ..model.definitions import Definitions, chance, formula_bytes
-from ..model.facts import Attribute, meaning_of
+from ..model.facts import LIKELY, Attribute, meaning_of
 from ..model.logic import Formula, Variable, all_of, any_of, negation, restricted
 from ..query.candidates import Candidate, ask_each
 from ..query.names import attribute_named
@@ -19,6 +19,10 @@ from ..structure.situation import Situation
 from .harms import Harm, harms_of
 from .jobs import Job
 from .likeness import IsAlike, StandsIn
+
+
+States = tuple[tuple[str, bool], ...]
+"""Some states, each with whether any candidate is usually in it."""
 
 
 class Formulas(NamedTuple):
@@ -98,12 +102,13 @@ def _formulas(
     job: Job,
     told: Attribute | None,
     definitions: Definitions,
-    as_usual: tuple[str, ...],
+    as_usual: States,
     pack: Pack,
 ) -> Formulas:
     usual: dict[Variable, Formula] = {
-        Variable(sorts.CELL, Attribute(HAS_PROPERTY, state)): Variable(sorts.USUALLY, state)
-        for state in as_usual
+        Variable(sorts.CELL, Attribute(HAS_PROPERTY, state)): is_ever
+        and Variable(sorts.USUALLY, state)
+        for state, is_ever in as_usual
     }
     unfit = {state: restricted(f, usual) for state, f in definitions.unfit_for(job.name).items()}
     harms = [
@@ -142,7 +147,7 @@ def _does_job(job: Job, definitions: Definitions, pack: Pack) -> Formula:
     return any_of(ways)
 
 
-def _states_as_usual(situation: Situation, candidates: Sequence[Candidate]) -> tuple[str, ...]:
+def _states_as_usual(situation: Situation, candidates: Sequence[Candidate]) -> States:
     """Unless something says otherwise, a thing at hand is neither broken nor frozen, and so on.
 
     Summing over such rare states would take most of the time, and move no answer by 0.02.
@@ -152,10 +157,26 @@ def _states_as_usual(situation: Situation, candidates: Sequence[Candidate]) -> t
     facts = [fact for one in (*candidates, *own) for fact in one.facts]
     facts += [fact for one in own for fact in meaning_of(one.described)]
     told = {fact.subject for fact in facts} | situation.model.rulebook.subjects
-    attributes = (
-        Attribute(HAS_PROPERTY, state) for state in _rare_states(situation.knowledge.pack)
+    pack = situation.knowledge.pack
+    usual = set().union(*(_usual_states(candidate.kind, pack) for candidate in candidates))
+    return tuple(
+        (state, state in usual)
+        for state in _rare_states(pack)
+        if (attribute := Attribute(HAS_PROPERTY, state)) not in told
+        and attribute not in experience.tallies
     )
-    return tuple(a.concept for a in attributes if a not in told and a not in experience.tallies)
+
+
+@lru_cache(maxsize=4096)
+def _usual_states(kind: Thing, pack: Pack) -> frozenset[str]:
+    entry = entry_of(kind, pack)
+    said = [
+        entry.properties,
+        *(pack.catalogue.materials[name].properties for name in entry.materials),
+    ]
+    return frozenset(
+        state for state in _rare_states(pack) if any(own.get(state, 0) > LIKELY for own in said)
+    )
 
 
 @lru_cache(maxsize=4)
