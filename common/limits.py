@@ -43,6 +43,7 @@ MAX_REQUEST_ITEMS = 1_000
 MAX_REQUEST_CHARACTERS = 5_000
 MAX_REQUEST_SAMPLES = 10_000_000
 MAX_REQUEST_SECONDS = 5
+MAX_REQUEST_WORK = 20
 
 
 def check_limit(what: str, amount: float, limit: int) -> None:

@@ -13,40 +13,39 @@ from typing import Any
 
 from ...common.allowance import OutOfTimeError, within
 from ...common.errors import LimitError
-from ...common.limits import MAX_REQUEST_SECONDS
-
-_INSTANT_SECONDS, _QUICK_SECONDS = 0.008, 0.2
+from ...common.limits import MAX_REQUEST_WORK
 
 
 class Lane(IntEnum):
     INSTANT = 0
     """On the event loop itself, since a trip to a thread costs more than most queries do."""
     QUICK = 1
-    SLOW = 2
+    STEADY = 2
+    SLOW = 3
+
+
+_SECONDS = {Lane.INSTANT: 0.008, Lane.QUICK: 0.03, Lane.STEADY: 0.4, Lane.SLOW: MAX_REQUEST_WORK}
 
 
 class Lanes:
+    """One thread each: threads take turns in the interpreter, so every busy one delays the rest."""
+
     def __init__(self) -> None:
-        # Threads take turns in the interpreter, so each busy one delays all the others.
-        self._quick = ThreadPoolExecutor(2, "quick")
-        self._slow = ThreadPoolExecutor(2, "slow")
+        self._threads = {lane: ThreadPoolExecutor(1, lane.name) for lane in Lane if lane}
         self._updates = ThreadPoolExecutor(1, "update")
 
     async def ask(self, question: Callable[[], Any], first: Lane) -> Any:
-        run = asyncio.get_running_loop().run_in_executor
-        if first == Lane.INSTANT:
+        for lane in list(Lane)[first:]:
             with suppress(OutOfTimeError):
-                return within(_INSTANT_SECONDS, question)
-        if first <= Lane.QUICK:
-            with suppress(OutOfTimeError):
-                return await run(self._quick, within, _QUICK_SECONDS, question)
-        with suppress(OutOfTimeError):
-            return await run(self._slow, within, MAX_REQUEST_SECONDS, question)
+                if lane == Lane.INSTANT:
+                    return within(_SECONDS[lane], question)
+                work = self._threads[lane].submit(within, _SECONDS[lane], question)
+                return await asyncio.wrap_future(work)
         raise LimitError(
-            f"this request needs more than {MAX_REQUEST_SECONDS} seconds of work, which is the "
+            f"this request needs more than {MAX_REQUEST_WORK} seconds of work, which is the "
             "limit: ask about fewer things at once, or use the command line"
         )
 
     async def update(self, change: Callable[[], Any]) -> Any:
         """Changes run one at a time and to their end. The limits on a body bound their cost."""
-        return await asyncio.get_running_loop().run_in_executor(self._updates, change)
+        return await asyncio.wrap_future(self._updates.submit(change))

@@ -23,14 +23,16 @@ def spin(seconds):
     return threading.current_thread().name
 
 
-@pytest.mark.parametrize(("seconds", "thread"), [(0, "Main"), (0.03, "quick"), (0.25, "slow")])
+@pytest.mark.parametrize(
+    ("seconds", "thread"), [(0, "Main"), (0.015, "QUICK"), (0.1, "STEADY"), (0.45, "SLOW")]
+)
 def test_work_ends_in_the_first_lane_that_allows_its_cost(seconds, thread):
     asked = lanes.Lanes().ask(lambda: spin(seconds), lanes.Lane.INSTANT)
     assert asyncio.run(asked).startswith(thread)
 
 
 def test_endless_work_is_stopped_and_refused(monkeypatch):
-    monkeypatch.setattr(lanes, "MAX_REQUEST_SECONDS", 0.05)
+    monkeypatch.setitem(lanes._SECONDS, lanes.Lane.SLOW, 0.05)
     with pytest.raises(LimitError, match="seconds of work"):
         asyncio.run(lanes.Lanes().ask(lambda: spin(float("inf")), lanes.Lane.SLOW))
 
