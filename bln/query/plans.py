@@ -16,10 +16,13 @@ from ..model.logic import (
     Formula,
     Not,
     Variable,
+    all_of,
     conjuncts_of,
     restricted,
     variables_of,
 )
+
+_WIDE, _MOST_DIFFERENCES = 10, 4
 
 
 class Product(NamedTuple):
@@ -33,6 +36,13 @@ class Sum(NamedTuple):
     cases: Sequence[Formula]
 
 
+class Difference(NamedTuple):
+    """P(not a, b) is P(b) - P(a, b), in which the parts of a can be taken one by one."""
+
+    whole: Formula
+    part: Formula
+
+
 class Choice(NamedTuple):
     """Cases that are independent of each other, from the last to the first."""
 
@@ -40,7 +50,7 @@ class Choice(NamedTuple):
     otherwise: Formula
 
 
-def plan_of(formula: All | Cases) -> Product | Sum | Choice:
+def plan_of(formula: All | Cases) -> Product | Sum | Difference | Choice:
     if formula.plan is None:
         formula.plan = _plan_cases(formula) if isinstance(formula, Cases) else _plan_all(formula)
     return formula.plan
@@ -76,11 +86,15 @@ def _plan_cases(formula: Cases) -> Sum | Choice:
     return _sum_over(formula, shared) if shared else Choice(formula.cases[::-1], formula.parts[-1])
 
 
-def _plan_all(formula: All) -> Product | Sum:
+def _plan_all(formula: All) -> Product | Sum | Difference:
     if len(groups := _independent(formula.parts)) > 1:
         return Product(groups)
     if literals := {part: literal for part in formula.parts if (literal := literal_of(part))}:
         return Product([*literals, restricted(formula, dict(literals.values()))])
+    denials = [part for part in formula.parts if isinstance(part, Not) and _is_wide(part.operand)]
+    if 0 < len(denials) <= _MOST_DIFFERENCES:
+        rest = all_of(part for part in formula.parts if part is not denials[0])
+        return Difference(rest, all_of([denials[0].operand, rest]))
     # A state that moves the object settles all of its places, so those are taken first, in order.
     if (places := _moved_by_states(formula)) is not None:
         conditions = [condition for condition, _ in places.cases]
@@ -89,6 +103,11 @@ def _plan_all(formula: All) -> Product | Sum:
     counts = Counter(key for part in formula.parts for key in uncertain_in(part))
     most = max(counts.values())
     return _sum_over(formula, {key for key, count in counts.items() if count == most})
+
+
+def _is_wide(formula: Formula) -> bool:
+    """As a use is, which each of a dozen states can spoil."""
+    return isinstance(formula, All) and len(formula.parts) >= _WIDE
 
 
 def _moved_by_states(formula: Formula) -> Cases | None:

@@ -5,6 +5,8 @@ Every row of the CPFs is done at once. `plans.py` says how formulas are taken ap
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...common.allowance import check_time
 from ...common.memo import Memo
 from ..model import variables as sorts
@@ -24,10 +26,13 @@ from ..model.logic import (
     variables_of,
 )
 from ..model.population import Chance, Population
-from .plans import Choice, Product, Sum, literal_of, plan_of, uncertain_in
+from .plans import Choice, Difference, Product, Sum, literal_of, plan_of, uncertain_in
 
 # Beyond this many variables under sums, elimination or sampling is the quicker.
-_MOST_WORK = 300_000
+_MOST_WORK, _WORK_PER_TARGET = 300_000, 30_000
+# With no more variables than this, a condition is planned afresh with each target.
+_FEW_VARIABLES = 200
+_ROUNDING = 1e-13
 _SUMS_BYTES = 16_000_000
 
 
@@ -46,7 +51,7 @@ def by_row(
 
     `constraints` may be huge, and is the same in many questions. Its parts are counted only once.
     """
-    counter = _Counter(population, memo)
+    counter = _Counter(population, memo, len(targets))
     likelihood: Chance = 1.0
     tangled = []
     for part in conjuncts_of(evidence):
@@ -73,12 +78,12 @@ def by_row(
 class _Counter:
     """`memo` holds formulas with their plans."""
 
-    def __init__(self, population: Population, memo: Memo) -> None:
+    def __init__(self, population: Population, memo: Memo, targets: int) -> None:
         self._population = population
         self._memo = memo
         self._fixed: dict[Variable, float] = {}
         self._sums = Memo(_SUMS_BYTES)
-        self._work = 0
+        self._work_left = _MOST_WORK + _WORK_PER_TARGET * targets
 
     def fix(self, variable: Variable, value: bool) -> None:
         """Evidence as a variable's chance, which leaves formulas as they are, with their plans."""
@@ -110,8 +115,11 @@ class _Counter:
         own = uncertain_in(target)
         if own.isdisjoint(uncertain_in(condition)):
             return self.lasting(target)
+        is_large = len(variables_of(condition)) > _FEW_VARIABLES
+        if is_large and isinstance(condition, Not):
+            return self._given_denial(target, condition)
         plan = plan_of(condition) if isinstance(condition, All | Cases) else None
-        if isinstance(plan, Sum) and plan.steps[0].sort != sorts.OVER:
+        if is_large and isinstance(plan, Sum) and plan.steps[0].sort != sorts.OVER:
             return self._given_sum(target, condition, plan)
         factors = plan.factors if isinstance(plan, Product) else [condition]
         related = [factor for factor in factors if not own.isdisjoint(uncertain_in(factor))]
@@ -137,6 +145,8 @@ class _Counter:
         plan = plan_of(formula)
         if isinstance(plan, Product):
             return self._product(plan)
+        if isinstance(plan, Difference):
+            return _less(self.probability(plan.whole), self.probability(plan.part))
         return self._choice(plan) if isinstance(plan, Choice) else self._sum(formula, plan)
 
     def _product(self, plan: Product) -> Chance:
@@ -157,9 +167,7 @@ class _Counter:
 
     def _sum(self, formula: Compound, plan: Sum) -> Chance:
         check_time()
-        self._work += len(formula.variables)
-        if self._work > _MOST_WORK:
-            raise TooTangledError
+        self._spend(formula)
         reached = [1.0, *map(self.probability, plan.steps), 0.0]
         total: Chance = 0.0
         for at, case in enumerate(plan.cases):
@@ -171,6 +179,7 @@ class _Counter:
         if (known := self._sums.get((target, condition))) is not None:
             return known
         check_time()
+        self._spend(target)
         [variable] = plan.steps
         chance = self.probability(variable)
         joint: Chance = 0.0
@@ -184,6 +193,16 @@ class _Counter:
         result = _ratio(joint, self.lasting(condition))
         return self._sums.keep((target, condition), result, 8 * self._population.size)
 
+    def _given_denial(self, target: Formula, denial: Not) -> Chance:
+        """What is left of the target when the denied case is taken away."""
+        denied = self.given(target, denial.operand) * self.lasting(denial.operand)
+        return np.minimum(_ratio(_less(self.lasting(target), denied), self.lasting(denial)), 1)
+
+    def _spend(self, formula: Formula) -> None:
+        self._work_left -= len(variables_of(formula))
+        if self._work_left < 0:
+            raise TooTangledError
+
     def _joined(self, formulas: Sequence[Formula]) -> Formula:
         return formulas[0] if len(formulas) == 1 else _interned(all_of(formulas), self._memo)
 
@@ -193,6 +212,12 @@ def _is_free(variable: Variable, constraints: Formula) -> bool:
     if variable.sort == sorts.CELL and variable.subject.relation in PLACE_RELATIONS:
         return False
     return variable not in uncertain_in(constraints)
+
+
+def _less(whole: Chance, part: Chance) -> Chance:
+    """What is impossible but for rounding is exactly 0."""
+    left = whole - part
+    return abs(left) * (left > _ROUNDING * whole)
 
 
 def _ratio(joint: Chance, condition: Chance) -> Chance:

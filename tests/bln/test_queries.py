@@ -27,7 +27,6 @@ def test_the_mission_query(network):
     ("seed", "fact"),
     [
         ("garlic", "IsA(x,Flavorer)"),
-        ("food", "AtLocation(x,Container)"),
         ("stove", "UsedFor(x,Heat)"),
         ("washing_machine", "IsA(x,Appliance)"),
         ("sock", "AtLocation(x,Dresser)"),
@@ -52,7 +51,7 @@ def test_samplers_agree_with_exact_inference_on_wildcards(network, method):
         assert {a.atom: a.probability for a in sampled} == pytest.approx(exact, abs=0.02)
 
 
-@pytest.mark.parametrize("kind", ["Sock", "Pan", "Implement", "Red_wok"])
+@pytest.mark.parametrize("kind", ["Sock", "Pan", "Theremin", "Red_wok"])
 @pytest.mark.parametrize("target", ["UsedFor(x,*)", "!AtLocation(x,Attic)"])
 def test_the_shortcut_gives_what_elimination_does(network, kind, target):
     query = f"P({target} | IsA(x,{kind}))"

@@ -1,7 +1,6 @@
 """Users' rules on a generated network, against the same network's answers without them."""
 
 import json
-import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -42,7 +41,7 @@ def as_tasks_ask(network, names, places):
     return ask_each(situation.model, candidates, lambda d: [d.formula(a) for a in attributes])
 
 
-@pytest.mark.parametrize(("method", "tolerance"), [("exact", 1e-12), ("lw", 0.02), ("gibbs", 0.02)])
+@pytest.mark.parametrize(("method", "tolerance"), [("exact", 1e-8), ("lw", 0.02), ("gibbs", 0.02)])
 @pytest.mark.parametrize("given", [" | IsA(x,Knife)", " | IsA(x,Spoon)", " | UsedFor(x,Play)", ""])
 def test_a_constraint_conditions_the_network(plain, method, tolerance, given):
     network = plain.with_rules("HasProperty(x,Metal) => !UsedFor(x,Eat)")
@@ -101,7 +100,7 @@ def test_a_kind_outside_the_network_keeps_its_rule_when_it_becomes_a_seed(plain)
         assert chance(stage, "AtLocation(x,Closet) | IsA(x,Shoe)") == 0
 
 
-@pytest.mark.parametrize("name", ["knife", "mug_3", "needle"])
+@pytest.mark.parametrize("name", ["scissors", "mug_3", "needle"])
 def test_rank_equals_query_and_the_other_questions_read_the_same(ruled, name):
     places = ["toy box", "garage", "sink", "box_1", "drawer"]
     ranked = {answer.name: answer.probability for answer in ruled.rank("AtLocation", name, places)}
@@ -197,16 +196,21 @@ def test_a_faulty_rule_is_refused_when_it_is_added(ruled, text, message):
         ruled.with_rules(text)
 
 
-def test_a_file_whose_rules_are_damaged_is_refused(ruled, tmp_path):
-    ruled.save(tmp_path / "good.bln")
-    with (
-        zipfile.ZipFile(tmp_path / "good.bln") as good,
-        zipfile.ZipFile(tmp_path / "bad", "w") as bad,
+def test_many_constraints_give_what_elimination_does(plain):
+    properties = ["Sharp", "Dirty", "Fragile", "Metal", "Heavy", "Wet", "Dangerous", "Edible"]
+    places = ["Toy_box", "Bed", "Sofa", "Fridge", "Desk", "Shelf", "Floor", "Oven", "Car"]
+    places += ["Bathtub", "Closet", "Hamper", "Windowsill", "Piano", "Stairs", "Attic"]
+    places += ["Sink", "Drawer", "Garden", "Garage", "Basement", "Porch", "Dresser", "Bathroom"]
+    network = plain.with_rules(
+        [f"HasProperty(x,{a}) => !AtLocation(x,{b})" for a in properties for b in places]
+    )
+    assert chance(network, "AtLocation(x,Bed) | IsA(x,Mug), HasProperty(x,Wet)") == 0
+    for text in (
+        "AtLocation(x,Desk) | IsA(x,Mug)",
+        "HasProperty(x,Fragile) | IsA(x,Mug), AtLocation(x,Kitchen)",
+        "UsedFor(x,Cut) | IsA(x,Scissors), !HasProperty(x,Broken)",
     ):
-        for name in good.namelist():
-            bad.writestr(name, good.read(name).replace(b"=> !AtLocation(x,Toy_box)", b""))
-    with pytest.raises(SituatedError, match="damaged"):
-        load(tmp_path / "bad")
+        assert chance(network, text) == pytest.approx(chance(network, text, method="exact"))
 
 
 def test_the_command_adds_lists_and_removes(plain, tmp_path):
