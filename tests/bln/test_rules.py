@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from situated.bln import Observation, SituatedError, build, load
+from situated.bln.query import shortcut
 from situated.bln.query.candidates import ask_each, candidate_named
 from situated.bln.query.names import attribute_named
 from situated.cli.main import main
@@ -196,13 +197,12 @@ def test_a_faulty_rule_is_refused_when_it_is_added(ruled, text, message):
         ruled.with_rules(text)
 
 
-def test_many_constraints_give_what_elimination_does(plain):
-    properties = ["Sharp", "Dirty", "Fragile", "Metal", "Heavy", "Wet", "Dangerous", "Edible"]
-    places = ["Toy_box", "Bed", "Sofa", "Fridge", "Desk", "Shelf", "Floor", "Oven", "Car"]
-    places += ["Bathtub", "Closet", "Hamper", "Windowsill", "Piano", "Stairs", "Attic"]
-    places += ["Sink", "Drawer", "Garden", "Garage", "Basement", "Porch", "Dresser", "Bathroom"]
+def test_reusing_the_plan_of_constraints_gives_what_elimination_does(plain, monkeypatch):
+    monkeypatch.setattr(shortcut, "_FEW_VARIABLES", 0)
+    properties, places = ["Sharp", "Dirty", "Fragile", "Wet"], ["Bed", "Desk", "Fridge"]
     network = plain.with_rules(
         [f"HasProperty(x,{a}) => !AtLocation(x,{b})" for a in properties for b in places]
+        + ["HasProperty(x,Metal) => !BelongsAt(x,Sink)"]
     )
     assert chance(network, "AtLocation(x,Bed) | IsA(x,Mug), HasProperty(x,Wet)") == 0
     for text in (
