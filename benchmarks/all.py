@@ -10,7 +10,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
 BY_PAGE = {
-    "speed": ["networks.py"],
+    "speed": ["networks.py", "substitutes.py"],
     "inference": ["inference_engine.py"],
     "accuracy": ["withheld_facts.py", "../tools/cross_validate.py ../shared/data/gold"],
     "affordances": ["affordances.py"],

@@ -52,7 +52,7 @@ def describe(situation: Situation, name: str) -> Description:
     places = [*entry.kept, *entry.left, *(p for at in entry.places_if.values() for p in at)]
     places = places if thing.is_catalogued else _guessed(situation, thing, AT_LOCATION)
     environment = situation.setting.environment
-    uses = [*entry.made_for, *entry.also] if thing.is_catalogued else []
+    uses = [*entry.made_for, *entry.own_also] if thing.is_catalogued else []
     return Description(
         name=thing.name,
         sense=thing.sense,

@@ -26,6 +26,8 @@ from .purposes import (
 from .qualifiers import qualifiers_in
 
 _COVERED = 0.45
+# A word that nothing explains may make it another job.
+_IF_UNEXPLAINED = 0.88
 # If the missing thing is said to have one of these, that is why it was wanted.
 _SAFEGUARDS = (
     "heat resistant",
@@ -65,7 +67,9 @@ class Job(NamedTuple):
 
     @property
     def sure_uses(self) -> frozenset[str]:
-        return frozenset(use for use, weight in self.uses if weight >= OTHER_WORDING)
+        return frozenset(
+            use for use, weight in self.uses if weight >= OTHER_WORDING * self.uses[0][1]
+        )
 
 
 def job_of(
@@ -113,6 +117,8 @@ def _job(
     uses = {match.best: 1.0} if match.best and "critical" in exposures.every else match.uses
     if match.score < FAIR_MATCH and not (is_own_use and (thing.is_catalogued or is_food(entry))):
         uses = {use: weight * match.score for use, weight in uses.items()}
+    elif unaccounted:
+        uses = {use: weight * _IF_UNEXPLAINED for use, weight in uses.items()}
     makers = makers_of(match.best, catalogue) if match.best and not is_own_use else []
     usual = _usual_properties([*makers, entry] if is_missing else makers)
     return Job(

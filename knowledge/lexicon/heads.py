@@ -54,7 +54,23 @@ def rows_called(phrase: str, pack: Pack) -> list[tuple[str, str]]:
 
 def is_idiom(things: Sequence[Thing], wordnet: WordNet) -> bool:
     """Whether a phrase means nothing literal: "hot water" is trouble to WordNet."""
-    return all(not t.entry and wordnet.category(t.synset) in IDIOMS for t in things)
+
+    def is_figurative(thing: Thing) -> bool:
+        category = wordnet.category(thing.synset)
+        # A black shirt is a fascist to WordNet.
+        is_nickname = (
+            category == "noun.person"
+            and " " in thing.name
+            and _ends_in_artifact(thing.name, wordnet)
+        )
+        return not thing.entry and (category in IDIOMS or is_nickname)
+
+    return all(map(is_figurative, things))
+
+
+def _ends_in_artifact(phrase: str, wordnet: WordNet) -> bool:
+    senses = wordnet.senses(phrase.rpartition(" ")[2])
+    return bool(senses) and wordnet.category(senses[0]) == "noun.artifact"
 
 
 def _singulars(phrase: str, wordnet: WordNet) -> list[str]:

@@ -26,7 +26,7 @@ _EVERYDAY_SAMPLE = 200
 # change nothing.
 _CHANCE_LIKENESS = 0.15
 # In log odds: so it takes a strong context to turn a catalogued name from its thing.
-_OWNERS_LEAD = 1.5
+_OWNERS_LEAD = 1.75
 
 
 class Ranking(NamedTuple):

@@ -24,7 +24,9 @@ def listed_use(rows: Rows, use: str) -> np.ndarray:
     strengths = np.zeros(len(rows.kinds))
     asked = []
     for at, kind in enumerate(rows.kinds):
-        if kind.entry:
+        head = rows.catalogue.things.get(kind.entry)
+        # Another word makes another substance of a supply: pond water is no use as water.
+        if head is not None and (kind.is_catalogued or not is_used_up(head, rows.catalogue)):
             share = 1.0 if kind.is_catalogued else _AS_ITS_HEAD
             strengths[at] = share * _shares_listed(rows.catalogue, kind.entry).get(use, 0.0)
         if not kind.entry or not rows.knowledge.is_starter:
