@@ -1,7 +1,7 @@
 """The concepts worth scoring for a thing: the catalogue's own terms, and users' facts."""
 
 from ..catalogue import Entry
-from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A
+from ..lexicon.concepts import AT_LOCATION, HAS_PROPERTY, IS_A, USED_FOR
 from ..lexicon.things import Thing
 from ..pack.pack import Pack
 from .corrections import PERCEIVED
@@ -25,6 +25,10 @@ def candidates_for(thing: Thing, relation: str, pack: Pack) -> list[str]:
     if relation == AT_LOCATION and thing.is_catalogued:
         # Where a thing goes when it is broken or empty is no place to list for any other.
         terms = listed(described.entry._replace(places_if={}), relation, pack.catalogue)
+    elif relation == USED_FOR and thing.is_catalogued:
+        # A stapler stands in for glue, but gluing is not among its uses.
+        own = described.entry._replace(also=described.entry.own_also)
+        terms = listed(own, relation, pack.catalogue)
     least = _LIKELY if thing.is_catalogued else _LIKELY_FOR_NEIGHBOURS
     names = {name for name, probability in terms.items() if probability >= least}
     if relation == HAS_PROPERTY:
