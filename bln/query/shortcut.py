@@ -165,7 +165,7 @@ class _Counter:
                 result = holds * self.probability(value) + (1 - holds) * result
         return result
 
-    def _sum(self, formula: Compound, plan: Sum) -> Chance:
+    def _sum(self, formula: All | Cases, plan: Sum) -> Chance:
         check_time()
         self._spend(formula)
         reached = [1.0, *map(self.probability, plan.steps), 0.0]
@@ -217,7 +217,7 @@ def _is_free(variable: Variable, constraints: Formula) -> bool:
 def _less(whole: Chance, part: Chance) -> Chance:
     """What is impossible but for rounding is exactly 0."""
     left = whole - part
-    return abs(left) * (left > _ROUNDING * whole)
+    return np.where(left > _ROUNDING * whole, left, 0.0)
 
 
 def _ratio(joint: Chance, condition: Chance) -> Chance:

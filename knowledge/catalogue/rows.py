@@ -138,7 +138,7 @@ class Exposure(NamedTuple):
 class HarmRule(NamedTuple):
     """A job that has all the `exposures` does harm, with some `chance`, if `formula` holds of x.
 
-    Each of the exposures has alternatives. `confirm` is what to make sure of if the formula may hold, and may not.
+    Each exposure has alternatives. `confirm` is what to make sure of if the formula is in doubt.
     """
 
     name: str

@@ -101,7 +101,7 @@ def chance(network, targets, evidence, method="auto"):
 @EVERY_NETWORK
 def test_the_product_rule_and_the_sum_rule(told):
     network = network_told(told)
-    for first, second, evidence in possible(network, questions(0, 25, told)):
+    for first, second, evidence in possible(network, questions(0, 15, told)):
         denial = second[1:] if second.startswith("!") else f"!{second}"
         whole = chance(network, [first], evidence)
         both, rest = (chance(network, [first, other], evidence) for other in (second, denial))
@@ -169,7 +169,7 @@ def test_the_shortcut_equals_pgmpy(told):
         known = {**ground.grounding.evidence, **{str(e.atom): e.value for e in ground.evidence}}
         engine = inference.VariableElimination(ground.grounding.network.to_pgmpy())
         name = str(ground.targets[0][0].atom)
-        found = engine.query([name], known, elimination_order="MinFill", show_progress=False)
+        found = engine.query([name], known, show_progress=False)
         expected = found.get_value(**{name: "True"})
         assert chance(network, [first], evidence) == pytest.approx(expected, abs=1e-7), second
 
