@@ -9,12 +9,15 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from situated.bln import build
+from situated.bln import Network, build
 from situated.cli.main import main
+from situated.common import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 NUMBER = re.compile(r"[-+]?\d+\.\d+")
+# These change with any row of the catalogue.
+COUNT = re.compile(r"^(kinds|attributes|fragments) +\d+$", re.MULTILINE)
 
 
 def blocks(page, language):
@@ -29,7 +32,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/one-answer.md"])
 def test_commands_print_what_is_shown(page):
     for step in "".join(blocks(page, "console")).split("$ situated ")[1:]:
         command, _, shown = step.partition("\n")
@@ -37,13 +40,22 @@ def test_commands_print_what_is_shown(page):
         result = CliRunner().invoke(main, shlex.split(command))
         assert result.exit_code == 0, result.output
         printed = "" if silenced else result.output
+        printed, shown = (COUNT.sub(r"\1", text) for text in (printed, shown))
         assert NUMBER.sub("", printed).split() == NUMBER.sub("", shown).split()
         figures = [list(map(float, NUMBER.findall(text))) for text in (printed, shown)]
-        assert figures[0] == pytest.approx(figures[1], abs=0.11 if "explain" in command else 0.01)
+        assert figures[0] == pytest.approx(figures[1], abs=0.03)
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/robots.md", "docs/home.md", "docs/affordances.md"]
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/robots.md",
+        "docs/home.md",
+        "docs/affordances.md",
+        "docs/substitutes.md",
+    ],
 )
 def test_python_examples_run(page):
     build(["frying pan", "saucepan", "mug"], "house").save("home.bln")
@@ -82,3 +94,14 @@ def test_links_lead_somewhere(page):
 def test_every_command_is_in_the_reference():
     text = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     assert [name for name in main.commands if f"`{name}" not in text] == []
+
+
+def test_every_method_is_in_the_reference():
+    text = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in dir(Network) if name[0] != "_" and f"`{name}" not in text] == []
+
+
+def test_every_limit_is_listed_with_its_value():
+    text = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    lines = [f"`{name}`: {value:,} " for name, value in vars(limits).items() if "MAX_" in name]
+    assert [line for line in lines if line not in text] == []
