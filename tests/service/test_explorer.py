@@ -204,12 +204,12 @@ def test_a_state_or_a_material_changes_what_a_thing_is_for(page, service, home):
     page.locator("#thing").fill("knife")
     page.get_by_label("State").select_option("broken")
     name = page.locator("#effects .fell span").first
-    expect(name).to_contain_text("cut")
     use = constant(name.inner_text())
     before, after = (
         home.query(f"P(UsedFor(x,{use}) | IsA(x,Knife){more})").probability
         for more in ("", ", HasProperty(x,Broken)")
     )
+    assert after < 0.1 < 0.9 < before
     expect(page.locator("#effects .fell").first).to_contain_text(f"{before:.0%} → {after:.0%}")
     page.get_by_label("State").select_option("")
     page.locator("#thing").fill("cup")

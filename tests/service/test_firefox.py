@@ -41,7 +41,8 @@ def test_overlapping_changes_reload_and_back_on_a_phone(firefox, service):
     sock = firefox.find_element(CSS, '.node[aria-label^="IsA(x,Sock)"]')
     assert 0 <= sock.rect["x"] <= PHONE["width"] - sock.rect["width"]
     assert firefox.execute_script("return document.documentElement.scrollWidth") <= PHONE["width"]
-    sock.click()
+    firefox.execute_script("arguments[0].scrollIntoView({block: 'center'})", sock)
+    webdriver.ActionChains(firefox).click(sock).perform()
     expect(firefox, "iron, fork, sock", ["IsA(x,Sock)"])
 
     firefox.execute_script(
