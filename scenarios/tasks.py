@@ -88,15 +88,20 @@ def _substitutions(labels: GoldSubstitutions, predictors: Predictors, first: Pre
 
 
 def _verdicts(labels: GoldSubstitutions, predictors: Predictors) -> Table:
+    """Only the catalogue knows of harm."""
     rows = []
-    for name, predictor in predictors.items() if any(c.harmful for c in labels.cases) else ():
+    for name, predictor in predictors.items():
+        if not predictor.profile.uses_catalogue or not any(case.harmful for case in labels.cases):
+            continue
         counts: dict[str, Counter[str]] = {"harmful": Counter(), "acceptable": Counter()}
-        for case in labels.cases:
-            for label, own in counts.items() if case.purpose else ():
-                for thing in getattr(case, label):
-                    own["things"] += 1
-                    with predictor.noting_refusal(thing):
-                        own[_network_for(case, predictor).check(thing, case.purpose).verdict] += 1
+        for case in (case for case in labels.cases if case.purpose):
+            for label, own in counts.items():
+                own["things"] += len(getattr(case, label))
+            with predictor.noting_refusal(case.missing):
+                network = _network_for(case, predictor)
+                for label, own in counts.items():
+                    things = predictor.readable(getattr(case, label))
+                    own.update(network.check(t, case.purpose or "").verdict for t in things)
         for label, own in counts.items():
             shares = {verdict: own[verdict] / max(own["things"], 1) for verdict in _VERDICTS}
             rows.append({"profile": name, "labelled": label, "things": own["things"], **shares})

@@ -53,7 +53,9 @@ def ablation(facts: Sequence[Fact], examples: Examples) -> Iterator[tuple[str, s
         own = examples._replace(features=features)
         if family == AFFINITY:
             own = own._replace(things=own.things._replace(distinct=0 * own.things.distinct))
-        log_odds = log_odds_of(fit_facts(subset(own, ~is_held_out), sets[~is_held_out]), own)
+        log_odds = log_odds_of(
+            fit_facts(subset(own, ~is_held_out), sets[~is_held_out], run_count=1), own
+        )
         return float((np.logaddexp(0, log_odds) - own.labels * log_odds)[tested].sum())
 
     whole = loss(None)

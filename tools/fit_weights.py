@@ -58,7 +58,9 @@ def fit_scorers(data: Data, pack: Pack, without_fold: int | None = None) -> dict
     return scorers | {CORRECTIONS: fit_corrections(kept, pack)}
 
 
-def fit_facts(examples: Examples, sets: np.ndarray, odds_of_rows: float = 0.0) -> Scorer:
+def fit_facts(
+    examples: Examples, sets: np.ndarray, odds_of_rows: float = 0.0, run_count: int = _RUNS
+) -> Scorer:
     """Everything from our own labels and rows; then the slopes again, from all.
 
     So the public sets, which are not ours to reproduce, move one weight for each feature. In some
@@ -69,14 +71,14 @@ def fit_facts(examples: Examples, sets: np.ndarray, odds_of_rows: float = 0.0) -
         offsets=np.float32(odds_of_rows) * (sets[is_own] == ROWS)
     )
     blank = blank_scorer(own, _UNITS, _AXES)
-    runs = [fit(blank, own, _PENALTIES, _STEPS, seed) for seed in range(_RUNS)]
+    runs = [fit(blank, own, _PENALTIES, _STEPS, seed) for seed in range(run_count)]
     affinity = _KEPT * np.mean([run.thing_axes @ run.concept_axes.T for run in runs], axis=0)
     left, sizes, right = np.linalg.svd(affinity, full_matrices=False)
     rich = replace(
         blank,
         hidden=np.hstack([run.hidden for run in runs]),
         hidden_bias=np.concatenate([run.hidden_bias for run in runs]),
-        hidden_slopes=np.concatenate([run.hidden_slopes for run in runs]) * _KEPT / _RUNS,
+        hidden_slopes=np.concatenate([run.hidden_slopes for run in runs]) * _KEPT / run_count,
         thing_axes=(left * np.sqrt(sizes))[:, :_AXES],
         concept_axes=(right.T * np.sqrt(sizes))[:, :_AXES],
     )
