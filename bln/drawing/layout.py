@@ -162,8 +162,8 @@ class _Stacker:
         packed = [end - room / 2 for end, room in zip(accumulate(rooms), rooms, strict=True)]
         slack = self.height - sum(rooms)
         shifts = [wanted[node] - y for node, y in zip(order, packed, strict=True)]
-        # Shifts that never decrease cannot overlap. Pushing down gives such, and so does pushing
-        # up, and their mean favours neither.
+        # Boxes cannot overlap if their shifts never decrease. Pushing them all down achieves that,
+        # as does pushing them up, so take the mean of the two.
         down, up = accumulate(shifts, max), list(accumulate(reversed(shifts), min))[::-1]
         for node, y, low, high in zip(order, packed, down, up, strict=True):
             middles[node] = y + min(max((low + high) / 2, 0), slack)

@@ -114,7 +114,7 @@ def query_picture(situation: Situation, text: str, links: int | None = None) -> 
 
 
 def _links_around(centre: Sequence[Thing], named: Sequence[Subject]) -> int:
-    """Context helps a small picture, and buries the point of a full one."""
+    """How many further links to show: fewer as the picture fills."""
     if len(centre) == 1:
         return 2
     return 1 if len(named) <= 4 else 0

@@ -16,7 +16,7 @@ from ..structure.situation import Situation
 
 # Of two links about as strong, one to a node that is there already says more, and takes less room.
 _SHARING_BONUS = 0.06
-# What holds of nearly every kind tells none of them apart, and its edges cross all the others.
+# An attribute that nearly every kind has is uninformative, and its edges clutter the picture.
 _COMMONPLACE_PENALTY = 0.5
 _FAINTEST = 0.1
 _MOST_KINDS_WITH_HOLDERS = 10
@@ -111,14 +111,14 @@ class Sketch:
         return any(seen.thing == kind for seen in tallies)
 
     def _on_offer(self) -> list[Attribute]:
-        """Not the environment, since everything is there."""
+        """The attributes that may be drawn: not the environment, since everything is in it."""
         situation = self._situation
         known = [s for relation in RELATIONS for s in listed(situation, relation, self._centre)]
         everywhere = (AT_LOCATION, situation.setting.environment)
         return [a for a in _attributes([*known, *situation.experience.tallies]) if a != everywhere]
 
     def _add_holders(self) -> None:
-        """One for each place. They seldom carry an answer, so a query has only those it names."""
+        """Add one holder for each place. A query's picture has only those that it names."""
         held = set()
         for holder in sorted(
             self._situation.setting.structure.holders, key=lambda edge: -edge.strength

@@ -43,7 +43,7 @@ def face_of(relation: str, probability: float, given: bool | None) -> Face:
 
 
 def rounded(probability: float) -> str:
-    """Two decimals, which never pass off the merely likely as certain.
+    """Two decimals, but only a certainty is shown as 0 or 1.
 
     >>> [rounded(p) for p in (0, 0.001, 0.5, 0.999, 1)]
     ['0', '<.01', '.50', '>.99', '1']

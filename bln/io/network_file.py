@@ -68,7 +68,7 @@ class NetworkFile:
             before = self._current()
             experience = before.situation.experience
             if len(experience.history.recent) >= MOST_RECENT // 2:
-                # If the change had to archive them, what it added could not be told from the rest.
+                # Archive first. If the change did so, its own records could not be told apart.
                 experience = replace(experience, history=experience.history.archived())
                 before = before._replace(situation=replace(before.situation, experience=experience))
             after = change(before.situation)
@@ -131,7 +131,7 @@ class NetworkFile:
 
 
 def last_updated(path: PathLike, pack: PathLike | Pack | None) -> NetworkFile:
-    """A program that updates one file again and again need not read it again and again."""
+    """The file that was last updated, kept so that repeated updates need not read it again."""
     return _kept(as_path(path), None if pack is None else Pack.open(pack))
 
 

@@ -210,7 +210,7 @@ class Reader:
 def _today(
     knowledge: Knowledge, name: str, sense: str, modifiers: tuple[str, ...], entry: str
 ) -> Described:
-    """A thing keeps its row for as long as there is one, but a guess gives way to a new row."""
+    """The stored thing in today's catalogue: its own row, or a new row in place of a guess."""
     pack = knowledge.pack
     today = current_thing(name, sense, modifiers, pack, knowledge.profile)
     if entry in pack.catalogue.things and not (modifiers and today.thing.is_catalogued):

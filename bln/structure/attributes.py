@@ -42,7 +42,7 @@ def _best(strengths: dict[str, float], relation: str, knowledge: Knowledge) -> d
 
 
 def _materials(thing: Thing, knowledge: Knowledge) -> dict[str, float]:
-    """Only of what is made: nobody says that an apple is plant tissue."""
+    """The materials to list. Foods and living things get none."""
     entry, catalogue = entry_of(thing, knowledge.pack), knowledge.pack.catalogue
     if any(entry.properties.get(name, 0) > LIKELY for name in ("edible", "alive")):
         return {}

@@ -82,7 +82,7 @@ def _further_edges(
     edges = []
     for row, column in np.argwhere(strengths >= _FIRM_EDGE).tolist():
         seed, kind, strength = seeds[row], kinds[column], strengths[row, column]
-        # One seed is another only if that one's name is WordNet's for a hypernym of it.
+        # An edge between two seeds needs WordNet to name the second as a hypernym of the first.
         named_above = strength == 1 and kind.name not in knowledge.pack.wordnet.synonyms(
             seed.synset
         )

@@ -49,7 +49,7 @@ def arrange_places(
 
 
 def lies_in(place: str, environment: str | None, catalogue: Catalogue) -> bool:
-    """Whether the catalogue has a place in an environment. One that it lacks rules nothing out."""
+    """Whether the catalogue puts a place in an environment. True for an unknown environment."""
     if environment not in catalogue.places:
         return True
     return place in catalogue.places and environment in places_implied(place, catalogue)

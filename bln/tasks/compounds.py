@@ -27,7 +27,7 @@ def as_known_food(candidate: Candidate, pack: Pack) -> Candidate:
 
 
 def food_meant(missing: Described, pack: Pack) -> Described:
-    """What is missing need not be proved edible: a venison roast is wanted as a roast is."""
+    """The food that a missing name means. Its head is enough, since it will not be eaten."""
     thing = missing.thing
     head = pack.catalogue.things[thing.entry] if thing.entry and thing.modifiers else None
     if head is None or head.is_category or not is_food(head):
@@ -35,7 +35,7 @@ def food_meant(missing: Described, pack: Pack) -> Described:
     return missing._replace(thing=catalogued_thing(head.name, pack))
 
 
-# Raw turkey needs cooking, and its stock does not.
+# A part's need for cooking does not pass on: turkey stock is not raw.
 _OF_THE_PART_ALONE = frozenset({"needs cooking", "choking hazard", "bursts when heated"})
 
 

@@ -19,7 +19,7 @@ _UNFAMILIAR_SHARE = 0.6
 def household_things_for(
     situation: Situation, described: Described, purpose: str | None
 ) -> list[Thing]:
-    """The likeliest to be there and to do the job. Nobody who lacks boots has a kind of boot."""
+    """The likeliest to be there and to do the job, but no kind of the missing thing itself."""
     knowledge, kinds, missing = situation.knowledge, situation.setting.kinds, described.thing
     pack, job = knowledge.pack, job_of(knowledge, described, purpose)
     everything, wants_food = all_things(pack), is_food(entry_of(missing, pack))

@@ -142,7 +142,7 @@ class Layout:
         return self._catalogue is not None and is_room(place, self._catalogue)
 
     def _is_generic(self, place: str) -> bool:
-        """Whether what it holds depends on its room: a drawer, but not a freezer."""
+        """Whether its contents depend on its room, as a drawer's do and a freezer's do not."""
         catalogue = self._catalogue
         if catalogue is None or place not in catalogue.places:
             return True

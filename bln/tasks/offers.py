@@ -81,7 +81,7 @@ def objections_to(contender: Contender, job: Job, situation: Situation) -> list[
 
 
 def _has_narrow_use(kind: Thing, job: Job, pack: Pack) -> bool:
-    """Vinegar descales, but tea is no cup, though both are for drinking."""
+    """Whether a thing's row lists one of the job's narrow uses. A broad one does not count."""
     entry = entry_of(kind, pack)
     narrow = [use for use, _ in job.uses if pack.catalogue.uses[use].role != "broad"]
     return any(use in entry.made_for or use in entry.also for use in narrow)

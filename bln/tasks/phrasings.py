@@ -91,10 +91,10 @@ FUNCTION_WORDS = frozenset(
     ]
 )
 
-# Term vectors are this alike for unrelated words, and no other word is as good as the very one.
+# The similarity of unrelated words, and the most that a different word can score.
 _UNRELATED, _OTHER_WORD = 0.35, 0.9
 _KIND_OF, _CATEGORY_OF = 0.85, 0.7
-# That a phrasing is all said counts for more than that it says all: purposes are wordy.
+# Purposes are wordy, so covering the phrasing's words matters more than covering the purpose's.
 _PRECISION_WEIGHT, _PRECISION_WEIGHT_IF_BROAD = 0.55, 0.25
 _VERB_WEIGHT = 1.3
 _MOST_WORDS = 8
@@ -147,7 +147,7 @@ class Phrasings:
         rarity[0] *= _VERB_WEIGHT
         recall = (covered * rarity[:, None]).sum(axis=0) / rarity.sum()
         best = np.maximum.reduceat(precision, self._first_of_use)
-        # A broad use is one word, which is all said in any purpose that has it.
+        # A broad use is a single word, so covering it is weak evidence.
         weight = np.where(self._is_broad, _PRECISION_WEIGHT_IF_BROAD, _PRECISION_WEIGHT)
         return best**weight * recall ** (1 - weight), covered
 
@@ -157,7 +157,7 @@ class Phrasings:
         )
 
     def _likeness(self, word: str) -> np.ndarray:
-        """How well a word stands for each word of the phrasings. An onion is a vegetable."""
+        """How well a word matches each word of the phrasings: "onion" matches "vegetable"."""
         if (known := self._memo.get(word)) is not None:
             return known
         cosines = np.einsum("ij,j->i", self._vectors, self._pack.vectors.of([word])[0])

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-# Looking costs as much as this many metres of way, so that of two neighbours the likelier is first.
+# A look costs this many metres of travel, so the likelier of two neighbours comes first.
 _LOOK_METRES = 0.5
 _ORDERED_EXACTLY, _FIRST_OF_MANY = 10, 8
 

@@ -102,7 +102,7 @@ def read_among(situation: Situation, among: Sequence[str]) -> tuple[dict[str, st
         if kind in kinds and word == kind and kind not in concepts.values():
             concepts[name] = kind
             continue
-        # Of several places of one kind, the concept is only what tells them apart.
+        # Places of one kind get their own names in the concept, to tell them apart.
         is_shared = kind in sites or word != kind
         concepts[name] = f"{kind} ({name})" if is_shared else kind
         around = (
@@ -155,7 +155,7 @@ def places_asked(
     concepts: dict[str, str],
     is_done: np.ndarray,
 ) -> list[Place]:
-    """Each name has what lies in it, less what another name claims more exactly."""
+    """Each name's probability: that of its sites, less those that a narrower name holds."""
     count, (name_at, site_at) = (
         len(concepts),
         layout.contents(tuple(concepts.values()), shares.room_at),

@@ -34,7 +34,7 @@ class Shares(NamedTuple):
 def shares_of(
     situation: Situation, candidate: Candidate, layout: Layout, relation: str
 ) -> list[Shares]:
-    """One answer, or two if a rule is certain: the second holds once the first is searched out."""
+    """The shares. If a rule makes a place certain, a second set applies once it is searched."""
     memo, key = situation.model.memo, (candidate, layout, relation)
     if (search := memo.get(key)) is None:
         search = memo.keep(
@@ -104,7 +104,7 @@ class _Search:
         return weights * (self._allowed > 0)
 
     def _with_sightings(self, prior: np.ndarray) -> np.ndarray:
-        """Each sighting counts as one search that ended there, beside a few that went as usual."""
+        """Mix in the kind's sightings, against a prior that is worth a few observations."""
         counts, total = EQUIVALENT_SAMPLE_SIZE * prior, EQUIVALENT_SAMPLE_SIZE
         for place, (found, looks) in self._sightings().items():
             spread = self._spread(place)
@@ -154,7 +154,7 @@ class _Search:
         return chances
 
     def _spread(self, place: str) -> np.ndarray:
-        """Where a thing is if it is at a place: there, or in a room at what the map has in it."""
+        """Each site's share, given a place. A room's share goes to its furniture on the map."""
         layout = self._layout
         is_inside = layout.inside(place, self._room_at)
         at = layout.site_of.get(place)

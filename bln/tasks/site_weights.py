@@ -23,7 +23,7 @@ _WHERE_LEFT, _WHERE_GUESSED = 0.85, 0.7
 _OF_NO_FINER_KIND = 0.3
 # A piece of furniture is a better answer than a room, unless it is much less likely.
 _AS_A_ROOM = 0.75
-# A general place says nothing of its own if one within it is about as likely.
+# A general place is dropped if one within it is about as likely.
 _ABOUT_AS_LIKELY = 0.9
 # A room is searched as a whole if what it holds has less than this part of its weight.
 _HELD_BY_FURNITURE = 0.1
@@ -42,7 +42,7 @@ class SiteWeights(NamedTuple):
 def site_weights(
     situation: Situation, candidate: Candidate, layout: Layout, relation: str
 ) -> SiteWeights:
-    """Before a named object's own sightings, which `Shares` mixes in."""
+    """The weights without a named object's own sightings, which `Shares` mixes in."""
     attributes = [Attribute(relation, concept) for concept in layout.concepts]
     states = _possible_states(situation, candidate)
     [by_concept] = ask_each(
@@ -55,7 +55,7 @@ def site_weights(
     of_kind, bases = by_concept[layout.kind_at], bases[layout.kind_at]
     room_at, of_room, here = _by_room(layout, by_concept)
 
-    # What a drawer holds depends on its room. A freezer holds ice cream in any.
+    # The room matters for a generic place such as a drawer, but not for a freezer.
     chance = of_kind * np.where(layout.is_generic, here, 1)
     is_known = (bases >= Basis.INHERITED) & (chance >= LIKELY)
     fit = np.where(is_known, 1, _chances_to_fit(situation, candidate.kind, layout.inner_cm))
@@ -70,7 +70,7 @@ def site_weights(
     row = None if layout.is_asked else first_in_row(situation, candidate)
     first = row and layout.site_of.get(row[0])
     if row and first is not None and of_kind[first] >= LIKELY * row[1]:
-        # It prevails over every place that overlaps it, and then leads the rest.
+        # The row's first place displaces those that overlap it, and is ranked first.
         own, weights[first], chance[first] = weights[first], np.inf, np.inf
         _drop_overlaps(layout, SiteWeights(weights, bases, room_at), chance)
         if weights[first]:
@@ -124,7 +124,7 @@ def _bases(situation: Situation, kind: Thing, attributes: Sequence[Attribute]) -
 def _time_spent(
     situation: Situation, kind: Thing, places: Sequence[str], usual: np.ndarray, bases: np.ndarray
 ) -> np.ndarray:
-    """Beside that at its home, which only a thing's own row can tell from other likely places."""
+    """The time spent at each place, relative to where the thing's row says it is kept."""
     if not kind.is_catalogued or (catalogue := catalogue_of(situation)) is None:
         return np.ones(len(places))
     kept = places_kept(catalogue.things[kind.entry], catalogue)
@@ -166,7 +166,7 @@ def _chances_to_fit(situation: Situation, kind: Thing, inner_cm: np.ndarray) -> 
 
 
 def _drop_overlaps(layout: Layout, sites: SiteWeights, chance: np.ndarray) -> None:
-    """Of a place and those within it, keep the weight of whichever says where the thing is."""
+    """Where one place lies within another, keep only the weight of the more informative."""
     (weights, bases, room_at), is_free = sites, ~layout.is_named
     for outer, inner in (layout.holder_pairs, layout.finer_pairs):
         explained = outer[chance[inner] >= _ABOUT_AS_LIKELY * chance[outer]]

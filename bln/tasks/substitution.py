@@ -103,7 +103,7 @@ def _contenders(
 
 
 def _own_things(situation: Situation, missing: str) -> list[str]:
-    """If one real object is missing, another of its kind will do. If the kind is, none will."""
+    """The candidates at hand. Others of the missing kind count only if one object is missing."""
     wanted, lost = thing_named(situation, missing).thing, own_object(situation, missing)
     objects = situation.experience.objects.values()
     ids = [own.id for own in objects if own is not lost and (lost or own.described.thing != wanted)]

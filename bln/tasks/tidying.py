@@ -52,7 +52,7 @@ def put_away(situation: Situation, name: str, among: Sequence[str] | None) -> li
     allowed = _allowed(
         situation, candidate, [place.name for place in habitual] + [p.name for p in usual]
     )
-    # What the habits give to a place that is forbidden, or not on offer, is for the knowledge.
+    # The habits' share for a forbidden or unlisted place falls back to the knowledge.
     undecided = 1 - sum(place.probability * allowed[place.name] for place in habitual)
     for place, chance, reasons in [*habitual, *(_as_usual(own, undecided) for own in usual)]:
         _, before, earlier = found.get(place, (place, 0.0, ()))
@@ -66,7 +66,7 @@ def put_away(situation: Situation, name: str, among: Sequence[str] | None) -> li
 
 
 def _described(situation: Situation, name: str) -> Described | None:
-    """A household has its own words, so no name is refused."""
+    """What a name means, if anything. Unknown names are allowed, as households coin their own."""
     try:
         return thing_named(situation, name)
     except (InputError, MissingPackError):

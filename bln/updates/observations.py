@@ -75,7 +75,7 @@ def _sightings(situation: Situation, facts: str, is_tracked: bool) -> list[Sight
 def _fact_taught(
     situation: Situation, claim: Claim, described: Described
 ) -> tuple[Attribute, bool] | None:
-    """A kind teaches nothing, unless it is a category that the taxonomy does not give the thing."""
+    """The fact to count. `IsA` counts only for a category that the taxonomy does not give."""
     kinds, subject = situation.setting.kinds, claim.subject
     if isinstance(subject, Attribute):
         return subject, claim.meaning[0].value == claim.is_asserted

@@ -14,7 +14,7 @@ from ..structure.situation import Situation
 
 
 def with_preference(situation: Situation, thing: str, place: str) -> Situation:
-    """A household has its own words, so one that is unknown is kept as it was typed."""
+    """An unknown word is kept as it was typed, since households have their own names."""
     for name in (thing, place):
         if not isinstance(name, str) or not any(map(str.isalnum, name)):
             raise InputError(f"a preference needs a thing's name and a place's, not {name!r:.80}")
@@ -24,7 +24,7 @@ def with_preference(situation: Situation, thing: str, place: str) -> Situation:
     described = concept = None
     with suppress(InputError, MissingPackError):
         described = thing_named(situation, thing)
-    # Beside a map, a strange id is a slip.
+    # If there is a map, an unknown id is a typo.
     has_map = any(own.is_mapped for own in experience.places.values())
     with suppress(UnknownWordError if has_map else InputError, MissingPackError):
         concept = attribute_named(situation, BELONGS_AT, place).concept

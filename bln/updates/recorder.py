@@ -100,7 +100,7 @@ class Recorder:
         )
 
     def _rules_out(self, one: Sighting, other: Sighting) -> bool:
-        """The opposite does, and so does another place, unless one may hold the other."""
+        """Whether one sighting contradicts another: its opposite, or a place apart from its own."""
         if one.attribute == other.attribute:
             return one.value != other.value
         if not all(seen.value and seen.attribute.relation == AT_LOCATION for seen in (one, other)):

@@ -129,7 +129,7 @@ def _check_unused(experience: Experience, name: str, place: OwnPlace | None) -> 
 
 
 def _repeats_without(situation: Situation, numbers: str) -> list[int]:
-    """The records that counted only since their track had been at a forgotten place in between."""
+    """The records that become repeats once the sightings between them are forgotten."""
     records = situation.experience.history.archive.records(
         f"sighting NOT IN ({numbers}) "
         f"AND track IN (SELECT track FROM records WHERE sighting IN ({numbers}))"

@@ -139,7 +139,7 @@ class Catalogue:
         uses, places = _reader(self.uses), _reader(self.places)
         qualities = cells["properties"]
         if parent.is_category and qualities and not qualities.startswith((ADDS, NONE)):
-            qualities = ADDS + qualities  # What defines a category holds of all its members.
+            qualities = ADDS + qualities  # A category's properties are always inherited.
         own = shares_of(qualities, self._declared_property, _STATED, parent.qualities)
         hazards = shares_of(cells["hazards"], self._declared_property, _STATED, parent.hazards)
         size_cm = number_of(cells["cm"], parent.size_cm)
@@ -302,7 +302,7 @@ class _Cells(dict[str, str]):
 
 
 def _passed_down(parent: Entry, size_cm: float | None, hazards: Shares) -> dict[str, float]:
-    """A finer kind stands in where its parent does, if it is of like size and no more dangerous."""
+    """The stand-in uses that a row inherits: none if it differs in size or adds a hazard."""
     if not size_cm or not parent.size_cm or not hazards.keys() <= parent.hazards.keys():
         return {}
     if max(size_cm / parent.size_cm, parent.size_cm / size_cm) > _LIKE_IN_SIZE:

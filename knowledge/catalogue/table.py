@@ -36,7 +36,7 @@ class Line(NamedTuple):
         return CatalogueError(f"{self.where}: {message}")
 
     def cell(self, column: str) -> str:
-        """One cell, without the cost of parting them all. Empty if there is no such column."""
+        """One cell, without splitting the whole line. Empty if there is no such column."""
         at = self.header.index(column) if column in self.header else len(self.header)
         cells = self.text.split("|", at + 1)
         return cells[at].strip() if at < len(cells) else ""

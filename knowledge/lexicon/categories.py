@@ -24,17 +24,17 @@ def is_physical(synset: Synset, wordnet: WordNet) -> bool:
 def is_close(name: str, sense: Synset, of_row: Synset, wordnet: WordNet) -> bool:
     """Whether a sense of `name` means the same as the sense of a row that has that name."""
     senses, definition = wordnet.senses(name), wordnet.gloss_words(of_row)
-    # A theatre is a "house" only rarely, and is better known by its other names.
+    # Skip a rare sense that has better names, such as "house" for a theatre.
     if senses.index(sense) >= _USUAL_SENSES and wordnet.synonyms(sense) != [name]:
         return False
     is_other_word = name not in wordnet.synonyms(of_row)
-    # A compound hardly ever names two things, and a sheet is defined as paper.
+    # A synonym is trusted if it is a compound, or if the row's WordNet definition uses it.
     lifeless = (s for s in senses if wordnet.category(s) not in _LIVING and is_physical(s, wordnet))
     is_defining = name in definition and sense == next(lifeless, None)
     is_meant = is_other_word and (" " in name or is_defining)
     category, its_category = wordnet.category(sense), wordnet.category(of_row)
     if category != its_category:
-        # WordNet files a board game as an act. But only a food may pass for a food.
+        # Categories may differ (a board game is an act), unless one is food or a living thing.
         is_apart = category in (*_LIVING, *IDIOMS) or "noun.food" in (category, its_category)
         return is_meant and not is_apart
     shared = set(wordnet.gloss_words(sense)) & set(definition) - _IN_ANY_DEFINITION

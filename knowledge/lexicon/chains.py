@@ -87,7 +87,7 @@ def named_hypernyms(thing: Thing, pack: Pack) -> dict[str, Synset]:
 
 
 def is_imitation(thing: Thing) -> bool:
-    """Whether this only looks like its head noun. A box of toys imitates nothing."""
+    """Whether this is an imitation, such as a toy knife. Only words before the head count."""
     is_leading = " of " not in thing.name and " for " not in thing.name
     return is_leading and not _IMITATING.isdisjoint(thing.modifiers)
 

@@ -17,7 +17,7 @@ def fame(synset: Synset, name: str, wordnet: WordNet, facts: Facts) -> float:
 
 
 def share_of_word(synset: Synset, name: str, wordnet: WordNet) -> float:
-    """Roughly how much of the talk about `name` is about this sense."""
+    """Roughly the share of the uses of `name` that mean this sense."""
     senses = wordnet.senses(name)
     if synset not in senses:
         return 0.0

@@ -18,7 +18,7 @@ IS_A, AT_LOCATION, HAS_PROPERTY, USED_FOR = "IsA", "AtLocation", "HasProperty", 
 RELATIONS = (IS_A, AT_LOCATION, HAS_PROPERTY, USED_FOR)
 PART_OF_SPEECH = {IS_A: NOUN, AT_LOCATION: NOUN, HAS_PROPERTY: ADJECTIVE, USED_FOR: VERB}
 MERE_PLACES = frozenset({"area", "building", "place", "room", "space"})
-"""Nearly anything is in one, so they are no help to a search."""
+"""Places so general that they are no help to a search."""
 
 # WordNet's synonyms are loose (closet, cupboard), so their vectors must agree as well.
 _SAME_MEANING = 0.8
@@ -76,7 +76,7 @@ def _base_form(word: str, pack: Pack) -> str:
     if word in FUNCTION_WORDS:
         return word
     base = next(wordnet.bases(word), None)
-    # "Saw" and "ground" are words of their own, whatever else they may be.
+    # Only regular endings are undone, so that "saw" does not become "see".
     if base is None and word.endswith(("ing", "ed", "s")) and len(word) > 3:
         base = next(wordnet.bases(word, VERB), None)
     return base or word
@@ -140,7 +140,7 @@ def _concept_named(relation: str, name: str, pack: Pack) -> str:
 
 
 def without_near_duplicates(concepts: Sequence[str], pack: Pack) -> list[str]:
-    """The concepts in order, less any that says again what an earlier one says."""
+    """The concepts in order, without near-synonyms of earlier ones."""
     vectors = pack.vectors.of(concepts)
     likeness = vectors @ vectors.T
     kept: list[int] = []

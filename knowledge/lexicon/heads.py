@@ -28,7 +28,7 @@ def things_called(phrase: str, pack: Pack) -> tuple[Thing, ...]:
     lemma = things[0].name if things else _lemma(phrase, pack.wordnet)
     if lemma and not (lemma.isdigit() or (has_digit(lemma) and " " not in lemma)):
         senses = pack.wordnet.senses(lemma)
-        # To a robot, a word that names an everyday thing is never an act or an idea.
+        # If a word names an everyday thing, its abstract senses are dropped.
         if things and pack.catalogue.things.find(lemma):
             senses = [s for s in senses if is_physical(s, pack.wordnet) or row_of_sense(s, pack)]
         things += [thing_of_sense(sense, lemma, pack) for sense in senses]
@@ -43,7 +43,7 @@ def rows_called(phrase: str, pack: Pack) -> list[tuple[str, str]]:
     if found:
         # A name that one row owns comes before those that several share.
         return sorted(found, key=lambda pair: table.find(pair[0]) != pair[1])
-    # An earbud is one of the earbuds, but grit is not grits.
+    # Try the plural's row ("earbud"), unless the singular is another thing ("grit", "grits").
     plural = f"{phrase}s"
     if (row := table.find(plural)) is not None:
         is_taken = any(is_physical(s, pack.wordnet) for s in pack.wordnet.senses(phrase))

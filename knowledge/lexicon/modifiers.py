@@ -19,7 +19,7 @@ from .words import is_dictionary_word
 _LONGEST_TRAIT = 3
 _IMITATION = Need("imitation", True)
 _NEGATIONS = ("not", "no", "non", "without")
-# Their names are often nouns, which say what a thing is for: an egg cup, a lid holder.
+# Properties whose names, before a noun, often give its purpose instead: "egg cup".
 _NOUN_SORTS = ("form", "hazard", "allergen", "content")
 _GROWN = frozenset({"produce", "nut", "edible seed", "herb", "legume", "seafood", LIVING_THING})
 _STORAGE = frozenset({"storage container", "storage furniture", "box", "bag"})
@@ -50,7 +50,7 @@ def modifiers_of(before: Sequence[str], after: Sequence[str], head: Thing, pack:
         length, found = _leading_traits(before[at:], head, pack)
         word = before[at]
         if (compound := _leading_name(before[at:], pack)) > length:
-            length = compound  # A paper towel holder is not made of paper.
+            length = compound  # In "paper towel holder", paper is not the material.
             kept += before[at : at + length]
         elif found:
             traits += found
@@ -106,7 +106,7 @@ def _is_brand(word: str, pack: Pack) -> bool:
 
 
 def _has_harmful_namesakes(head: Thing, pack: Pack) -> bool:
-    """A strange word before a berry may be a species, and one before an oil may be a chemical."""
+    """Whether an unknown modifier could make this harmful, as with a berry or an oil."""
     kinds = rows_above(head, pack)
     categories = map(pack.wordnet.category, pack.wordnet.senses(head.name))
     return bool(kinds & _GROWN) or (FOOD in kinds and "noun.substance" in categories)
@@ -123,7 +123,7 @@ def _leading_traits(words: Sequence[str], head: Thing, pack: Pack) -> tuple[int,
     kinds = rows_above(head, pack)
     for length in range(min(_LONGEST_TRAIT, len(words)), 0, -1):
         phrase = " ".join(words[:length])
-        # A toy box holds toys, and orange juice is more than a colour.
+        # The first word is not a trait in "toy box" or "orange juice".
         is_a_thing = pack.catalogue.things.find(phrase) is not None
         trait = _property(phrase, pack)
         if trait == _IMITATION:
@@ -165,7 +165,7 @@ def _may_be_made_of(head: Thing, material: str, spelling: str, pack: Pack) -> bo
         return True
     is_made = not families and pack.wordnet.category(head.synset) == "noun.artifact"
     is_solid = is_made or families & {*word_class("structural"), "electronics"}
-    if not is_solid or "chemical" in kinds:  # Wood glue is for wood.
+    if not is_solid or "chemical" in kinds:  # In "wood glue", wood is the purpose.
         return False
     noun = head.name.rpartition(" ")[2]
     acts_on_things = noun.endswith(("er", "or")) and pack.wordnet.lemma(f"{noun[:-2]}ing", VERB)

@@ -46,7 +46,7 @@ def read_name(name: str, pack: Pack) -> Reading:
     for hint in label.hints:
         phrase = _with_hint(phrase, hint, pack)
     meanings = _without_needless_guesses([_described(t, phrase, pack) for t in phrase.things], pack)
-    # That it is broken or red says nothing of which sort of knife it is.
+    # Traits such as "broken" or "red" are no hints to the sense.
     others = dict.fromkeys((*phrase.before, *phrase.after, *label.hints))
     hints = tuple(word for word in others if pack.catalogue.property_named(word) is None)
     return Reading(" ".join(label.words), phrase.things[0].name, hints, meanings)
@@ -64,7 +64,7 @@ def _described(head: Thing, phrase: Phrase, pack: Pack) -> Described:
 
 
 def _without_needless_guesses(meanings: list[Described], pack: Pack) -> tuple[Described, ...]:
-    """A Pyrex dish is no meal, and a Logitech mouse no animal. A pili nut may well be a food."""
+    """After a brand, prefer a man-made sense: "Logitech mouse" is not the animal."""
     category = pack.wordnet.category
     made = [
         meaning
@@ -81,7 +81,7 @@ def _without_needless_guesses(meanings: list[Described], pack: Pack) -> tuple[De
 
 
 def _as_compound(thing: Thing, pack: Pack) -> Described:
-    """WordNet's "paper cup" as the catalogue's cup, of paper. Its "dry ice" is no kind of ice."""
+    """Read WordNet's "paper cup" as the catalogue's cup, of paper. "Dry ice" stays whole."""
     words = () if thing.entry else tuple(thing.name.split())
     for start in range(1, len(words)):
         for head in things_called(" ".join(words[start:]), pack):
@@ -105,7 +105,7 @@ def _pinned(label: Label, pack: Pack) -> Phrase | None:
 
 
 def _spelt_out(label: Label, pack: Pack) -> Words:
-    """The words, with joined ones parted. A slip of the pen is an error."""
+    """The words, with joined ones split. A misspelling is an error."""
     words = label.words
     if things_called(" ".join(words), pack):
         return words
@@ -172,7 +172,7 @@ def _is_list(phrase: Phrase, pack: Pack) -> bool:
 
 
 def _as_contents(phrase: Phrase, name: str, pack: Pack) -> Phrase | None:
-    """A bottle of bleach is bleach, and a pair of scissors is scissors."""
+    """Read a package or a quantity as its contents: "bottle of bleach" as bleach."""
     holder = phrase.things[0]
     if phrase.after[:1] != ("of",) or not phrase.after[1:]:
         return None
@@ -184,18 +184,18 @@ def _as_contents(phrase: Phrase, name: str, pack: Pack) -> Phrase | None:
     )
     first = contents.things[0]
     if not is_amount and first.entry and pack.catalogue.things[first.entry].is_category:
-        return None  # A box of toys is no toy.
+        return None  # "Box of toys" is not read as one toy.
     before = (*phrase.before, *contents.before)
     return contents._replace(before=before, ignored=(f"{holder.name} of", *contents.ignored))
 
 
 def _as_first_noun(phrase: Phrase, pack: Pack) -> Phrase | None:
-    """Cheddar cheese is cheddar, a soap bar is soap, and a bleach bottle is bleach."""
+    """Read a compound as its first noun: "cheddar cheese", "soap bar", "bleach bottle"."""
     last = phrase.things[0]
     whole = next(_phrases(phrase.before, pack), None)
     if whole is None or whole.after:
         return None
-    # Under the very broadest kinds this fails: fish food is no fish.
+    # The broadest kinds are skipped, or "fish food" would be read as fish.
     kinds = [kind for kind in phrase.things if kind.entry and len(rows_above(kind, pack)) > 1]
     usual = [thing for thing in whole.things if thing.entry] or whole.things
     if meant := tuple(t for t in usual if any(is_under(t, kind, pack) for kind in kinds)):
@@ -232,7 +232,7 @@ def _with_hint(phrase: Phrase, hint: str, pack: Pack) -> Phrase:
 
 
 def _coinage(words: Words, pack: Pack) -> Phrase:
-    """A last word that no dictionary has: as a kind of what is most like it, or as a device."""
+    """Read an unknown last word as a kind of the most similar thing, or as a device."""
     last = words[-1]
     if like := like_word(last, pack) or (verb_of_tool(last, pack) and "device"):
         head = things_called(like, pack)[0]

@@ -59,7 +59,7 @@ def _with_head(
     # WordNet lists some compounds in the plural only: "Epsom salts".
     lemmas = [phrase, *list(wordnet.bases(phrase))[:1], *([f"{phrase}s"] if head[1:] else [])]
     lemmas = [lemma for lemma in lemmas if wordnet.senses(lemma)]
-    # "Glasses" names a thing of its own, but "shoes" is listed only for "in my shoes".
+    # Keep a plural that names a thing ("glasses"), but not an idiom ("in my shoes").
     physical = (n for n in lemmas if any(is_physical(s, wordnet) for s in wordnet.senses(n)))
     lemma = next(physical, lemmas[0] if lemmas else None)
     if lemma is None:

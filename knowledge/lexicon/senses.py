@@ -20,12 +20,12 @@ from .things import Described, Reading, Thing, thing_called, thing_of_sense
 SENSE_ALONE, SENSE_IN_CONTEXT = "sense_alone", "sense_in_context"
 SETTINGS = ("environment", "room")
 
-# So many things stand for the whole catalogue, in finding the direction that they share.
+# The sample of the catalogue from which its mean vector is estimated.
 _EVERYDAY_SAMPLE = 200
 # Any two words are a little alike. Only likeness past this is evidence, so that unrelated seeds
 # change nothing.
 _CHANCE_LIKENESS = 0.15
-# In log odds: so it takes a strong context to turn a catalogued name from its thing.
+# In log odds. Only a strong context gives a catalogued name another meaning.
 _OWNERS_LEAD = 1.75
 
 
@@ -74,7 +74,7 @@ def log_odds_of(features: Features, prior: Scorer, context: Scorer | None = None
 
 
 def with_local_meaning(reading: Reading, context: Sequence[str], pack: Pack) -> Reading:
-    """In a garden, a fork may be a garden fork. A garden chair would still be just a chair."""
+    """Add the meaning that a place gives a word: in a garden, "fork" may be a garden fork."""
     catalogue, usual = pack.catalogue, reading.meanings[0]
     known = {meaning.thing.entry for meaning in reading.meanings}
     for setting in () if reading.hints else _settings(tuple(context), pack):
@@ -132,7 +132,7 @@ def sense_vectors(lemma: str, pack: Pack) -> np.ndarray:
 def _prior(
     lemma: str, things: tuple[Thing, ...], sense_names: tuple[str, ...], pack: Pack
 ) -> tuple[Features, np.ndarray]:
-    """What speaks for each meaning of a word whatever its context, and a vector for each."""
+    """The context-free features of each meaning of a word, and a vector for each."""
     wordnet, table = pack.wordnet, pack.catalogue.things
     senses: list[Synset] = [wordnet.synset(name) or 0 for name in sense_names]
     counts = wordnet.tag_counts(lemma)
@@ -175,13 +175,13 @@ def _row_vector(row_name: str, without: str, pack: Pack) -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def _everyday(pack: Pack) -> np.ndarray:
-    """The direction in which the names of all everyday things lie."""
+    """The mean direction of the vectors of everyday things' names."""
     names = [name for name in pack.catalogue.things if name in pack.vectors]
     return unit(pack.vectors.of(names[:: len(names) // _EVERYDAY_SAMPLE + 1]).sum(axis=0))
 
 
 def _distinctive(vectors: np.ndarray, pack: Pack) -> np.ndarray:
-    """Less what all everyday things share, which tells none from another."""
+    """The vectors without their common direction, which does not help to tell things apart."""
     common = _everyday(pack)
     return unit(vectors - np.outer(product(vectors, common), common))
 
@@ -195,7 +195,7 @@ def _settings(context: tuple[str, ...], pack: Pack) -> list[str]:
 
 
 def _relative_presence(things: Sequence[Thing], settings: Sequence[str], pack: Pack) -> np.ndarray:
-    """How much less at home each row is than the best placed. Of other senses nothing is known."""
+    """Each row's presence in the settings, relative to the best. 0 for a sense with no row."""
     rows = {thing.entry for thing in things if thing.entry}
     if len(rows) < 2 or not settings:
         return np.zeros(len(things))

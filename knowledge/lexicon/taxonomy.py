@@ -84,7 +84,7 @@ def _ordered_rows(thing: Thing, pack: Pack) -> list[str]:
     catalogue, wordnet = pack.catalogue, pack.wordnet
     if thing.is_catalogued:
         return list(catalogue.kinds_above(thing.entry))
-    # A holly berry is no food, and neither is a wild relative of a vegetable.
+    # For safety, an uncatalogued thing is food only if WordNet says so of that very sense.
     is_food = not thing.modifiers and wordnet.category(thing.synset) == "noun.food"
     if thing.entry:
         nearest = [thing.entry]

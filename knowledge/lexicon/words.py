@@ -14,8 +14,8 @@ from ..pack.storage import position
 from ..pack.wordnet import ADJECTIVE, NOUN, SYNSET_NAME, VERB, Synset
 from .categories import is_physical
 
-# A word that no dictionary has is taken for a slip if it is this like one that a dictionary has:
-# as a coinage, and as a word seen in the pack's sources.
+# An unknown word is a misspelling if it is this similar to a known one. The second threshold is for
+# a word that occurs in the pack's sources.
 _SLIP, _SEEN_SLIP = 0.86, 0.8
 _SURE_LIKENESS = 0.55
 
@@ -68,7 +68,7 @@ def is_listed_word(word: str, pack: Pack) -> bool:
 
 
 def slips_of(word: str, before: Sequence[str], after: Sequence[str], pack: Pack) -> list[str]:
-    """The catalogue's words for which an unknown one, between these, is likely to be a slip."""
+    """The catalogue's words that an unknown one may misspell, given its neighbours."""
     catalogue = pack.catalogue
     near = sorted(_one_edit_from(word) & catalogue.words)
     completing = [
@@ -77,7 +77,7 @@ def slips_of(word: str, before: Sequence[str], after: Sequence[str], pack: Pack)
         for phrase in ([*before[-1:], meant], [meant, *after[:1]])
         if phrase[1:] and catalogue.things.find(" ".join(phrase))
     ]
-    # A short word, or one in common use, is more likely a brand: a Bic pen is no big pen.
+    # A short word, or one in common use, is more likely a brand: "Bic pen" is not "big pen".
     may_be_brand = bool(after) and (len(word) < 4 or word in pack.vectors)
     return list(dict.fromkeys(completing if may_be_brand else completing + near))[:3]
 
@@ -106,7 +106,7 @@ def words_within(joined: str, pack: Pack) -> list[str]:
             if is_word(rest[:cut]):
                 yield from ([rest[:cut], *others] for others in partings(rest[cut:], count - 1))
 
-    # Any long word falls into three short ones by chance, so two of them must make a name.
+    # Long words split into three by chance, so two of the parts must form a known name.
     find = pack.catalogue.things.find
     triples = (p for p in partings(joined, 3) if find(p[0] + p[1]) or find(p[1] + p[2]))
     found = list(partings(joined, 2)) or list(triples)
@@ -149,10 +149,10 @@ def known_words(phrase: str, pack: Pack) -> str:
 def _known_word(word: str, phrase: str, pack: Pack) -> str:
     if is_known(word, pack):
         return word
-    # Alone, "stainer" may be a slip for "strainer"; after "wood" it is a coinage.
+    # Alone, "stainer" may misspell "strainer". After "wood" it is a new word.
     if verb_of_tool(word, pack) and (word != phrase or not near_words(word, pack, _SLIP)):
         return word
-    # A slip can end in a short word by chance ("dumb ell"), but hardly in a long one.
+    # A misspelling can end in a short word by chance ("dumb ell"), but hardly in a long one.
     halves = opened(word, pack)
     if halves and (len(halves.split()[1]) > 3 or not near_words(word, pack, _SLIP)):
         return halves

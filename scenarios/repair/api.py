@@ -1,4 +1,4 @@
-"""The way in: files and a missing object's name go in, and a validated plan comes out."""
+"""The entry point: from PDDL files and a missing object's name to a validated plan."""
 
 from collections.abc import Iterable
 
@@ -75,7 +75,7 @@ def repair(
     places = Places(task, sense)
     moves, not_at = places.sighted(facts)
     sense = sense.having_observed(fact for fact in facts if not places.is_sighting(fact))
-    # What is not where the problem has it is missing too.
+    # An object that was not found at its stated place is missing too.
     gone = {name for thing in lost for name in thing.names}
     moved = {name for fact in moves.added for name in fact[1:]}
     for name in sorted(not_at.keys() - gone - moved):

@@ -75,7 +75,7 @@ def solution_from(
 
 
 def _least(task: Task, changes: Changes, steps: Sequence[Step], team: Team) -> Changes:
-    """Take back each grant in turn, and leave it out if the plan stays valid."""
+    """Remove each added fact or type in turn, and leave it out if the plan stays valid."""
     tolerated = _mistyped(changed(task, changes))
 
     def weakest(*options: Changes) -> Changes:
@@ -151,7 +151,7 @@ def _substitution(
     proposals: Proposals, stand_in: StandIn, purposes: set[str | None], changes: Changes
 ) -> Assumption:
     task, name = proposals.task, stand_in.name
-    # The uses of one object stand or fall together, so its weakest use gives its chance.
+    # One object's uses are not independent, so its weakest use gives its probability.
     offer = min(
         (stand_in.approvals[p] for p in sorted(purposes, key=str)), key=lambda s: s.probability
     )
@@ -180,14 +180,14 @@ def _location(
     proposals: Proposals, stand_in: StandIn, placement: Placement, changes: Changes
 ) -> Assumption:
     name, (place, probability, basis, _) = stand_in.name, placement.place
-    # The missing thing, once found, is what the plan took it to be.
+    # For the missing thing itself, the added facts are listed with its location.
     others = [] if stand_in.approvals else _granted(proposals, stand_in, changes)
     return Assumption(
         "location",
         name,
         f"{name} will be found at {place}",
         probability,
-        # What is usual for a kind never makes one object's place sure. Sightings can.
+        # Only a sighting makes a place sure enough to need no confirming.
         basis != "observed" or probability < _SURE,
         basis,
         tuple(map(written, [filled(placement.fact, {IT: name}), *others])),

@@ -61,7 +61,7 @@ class Commonsense:
         return replace(self, network=network, ids=ids, told=told)
 
     def by_kind(self) -> "Commonsense":
-        """One that takes each object for an ordinary one of its kind."""
+        """A copy that treats each object as an ordinary one of its kind."""
         return replace(self, ids={})
 
     def purpose_in(self, words: Sequence[str], name: str, *, is_stated: bool) -> str | None:
@@ -134,7 +134,7 @@ class Commonsense:
     def _chance(self, relation: str, word: str, concept: str) -> float:
         try:
             return self.network.rank(relation, word, [concept])[0].probability
-        except InputError:  # Domains are free to use words that are none.
+        except InputError:  # A domain's names need not be real words.
             return 0
 
     def _word(self, name: str) -> str:

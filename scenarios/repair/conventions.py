@@ -169,7 +169,7 @@ def label_words(task: Task, atom: Atom) -> list[str]:
 def ability_words(task: Task, atom: Atom, thing: str) -> list[str]:
     """The use that a fact gives `thing`, from its predicate or else from its other arguments."""
     said = content(task.words(atom[0]))
-    if atom[1] == thing and not _DEMANDING.isdisjoint(said):  # It has a need, and meets none.
+    if atom[1] == thing and not _DEMANDING.isdisjoint(said):  # A need is not an ability.
         return []
     own = [word for word in said if word not in _ABILITY | _ABILITY_FILLERS]
     others = [term for term in atom[1:] if term != thing and not term.startswith("?")]
@@ -177,7 +177,7 @@ def ability_words(task: Task, atom: Atom, thing: str) -> list[str]:
 
 
 def action_words(task: Task, action: str, *, whole: bool = False) -> list[str]:
-    """What an action does: the `cut bread` of `cut-bread-with-knife`. Nothing, if it handles."""
+    """An action's job: `cut bread` for `cut-bread-with-knife`. Empty if it only moves things."""
     words = [word for word in content(task.words(action)) if word not in ("do", "use", "robot")]
     if words and words[0] in HANDLING:
         return []

@@ -38,7 +38,7 @@ class Faults:
             solution = better
 
     def _mended(self, solution: Solution, name: str) -> Solution | None:
-        """None, if the solution has allowed for all that is known of the object."""
+        """A plan that deals with the object's faults, or None if the solution already does."""
         sense, task = self._sense, solution.task
         changes = restated(task, name, sense.states_of(name, [state.name for state in FAULTS]))
         unfit = [use for use in self._open_uses(solution, name) if self._is_unfit(name, use)]
@@ -55,7 +55,7 @@ class Faults:
                     job = f" to {unfit[0].purpose}" if unfit and unfit[0].job else " for its job"
                     reason = f"{name} is not fit{job}, and no action mends it"
                     raise type(error)(f"{error} ({reason})") from error
-        # The goal as it was asked for comes first, and then the cost of a success.
+        # Prefer an unchanged goal, and then the lowest cost divided by probability.
         return min(
             options,
             key=lambda s: (s.task.goal != task.goal, cost_of(s.task, s.steps) / s.probability),
@@ -70,7 +70,7 @@ class Faults:
             for remedies in [remedies_for(task, state) for state in faults] or [frozenset()]:
                 parameters = frozenset([use.parameter] if use.parameter else [])
                 guards.append(Guard(frozenset([name]), parameters, remedies, not parameters))
-        # Whether another object can do the job is for the search to say.
+        # Other objects are judged later, by the search.
         jobs = {use.parameter for use in self._open_uses(start, name) if use.parameter}
         others = task.type_of.keys() - objects_in(start.steps)
         only_this = guarded(task, guards + guards_against((j, n) for j in jobs for n in others))
@@ -93,7 +93,7 @@ class Faults:
         task, guards = solution.task, [g for g in solution.guards if name in g.objects]
         uses = uses_of(task, self._sense.kinds, solution.steps, name)
         if not any(use.is_job for use in uses):
-            # A problem called "cook food" says what its pot is for.
+            # The problem's name, such as "cook food", may give the purpose.
             purpose = self._sense.purpose_in(content(task.words(task.name)), name, is_stated=False)
             if name in task.goal_objects and (purpose or is_wanted_for_use(task, name)):
                 uses.append(Use(None, purpose, True))

@@ -22,7 +22,7 @@ from .task import Atom, Task
 
 _THINGS = frozenset(f"noun.{name}" for name in ("artifact", "food", "substance", "plant"))
 _MATERIAL = "noun.substance"
-# Facts that the network's safety rules must hear of, since they make a knife no knife.
+# Traits that make a thing unfit for use, and so must reach the network's rules of harm.
 _DISQUALIFYING = frozenset(["broken", "cracked", "damaged", "spoiled", "spoilt", "toy", "fake"])
 _SHORTEST_WORD = 3
 
@@ -146,7 +146,7 @@ class Kinds:
         return self._pack.wordnet.category(synset) == "noun.artifact"
 
     def _is_under(self, phrase: str, general: str) -> bool:
-        """In any of their senses, since a domain that pairs two words means those that agree."""
+        """Whether any sense of one word is a kind of any sense of the other."""
         if f" {phrase}".endswith(f" {general}"):
             return True
         wordnet, pack = self._pack.wordnet, self._pack

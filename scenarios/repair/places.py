@@ -103,7 +103,7 @@ class Places:
         return {fact: fact[positions[fact[0]]] for fact in self._task.facts if fact[0] in positions}
 
     def _holders(self, predicate: str, at: int) -> list[str]:
-        """The objects that a predicate can put things in. Without types, that takes some care."""
+        """The objects that a predicate can put things in. Without types, they are inferred."""
         task = self._task
         thing_type, place_type = (
             task.signatures[predicate][at - 1],

@@ -80,7 +80,7 @@ class Planner:
         return steps if better is None else better
 
     def check_time(self) -> None:
-        """Before "there is no plan" is said: raise if that may be for lack of time."""
+        """Raise if an attempt timed out, since "no plan" is then not proven."""
         if self.gave_up:
             raise NoPlanError(
                 f"no plan was found within the time limit of {self._seconds:g} s: "
@@ -89,7 +89,7 @@ class Planner:
 
     def _command(self, seconds: float) -> list[str]:
         if self._driver is None:
-            # Run by its path, the script would import its neighbours in place of any namesakes.
+            # Run by its path, the script's neighbours would shadow modules of the same name.
             script = Path(__file__).with_name("engine.py")
             launch = f"import runpy; runpy.run_path({str(script)!r}, run_name='__main__')"
             return [sys.executable, "-c", launch, _DOMAIN, _PROBLEM, _PLAN, *self._engine]

@@ -57,7 +57,7 @@ class Proposals:
 
     @cached_property
     def approvals(self) -> dict[str, Approvals]:
-        """Only what `substitutes` offers gets in here, and nothing else is ever proposed."""
+        """What `substitutes` offers for each purpose. No other object is ever proposed."""
         role, sense = self.role, self.sense
         among = [name for name in self.task.type_of if name not in self.missing.names]
         among = [name for name in among if not self._is_wanted(name)]
@@ -107,7 +107,7 @@ class Proposals:
         for name in (s.name for s in team if wanted and not task.is_a(s.name, wanted)):
             assert wanted is not None
             own = [t for t in task.lineage(task.type_of[name]) if t not in task.lineage(wanted)]
-            if own:  # It must stay what it is as well, and a PDDL type has but one parent.
+            if own:  # Keep its own type, and make that a subtype of the wanted one.
                 changes = replace(changes, parents={**changes.parents, own[-1]: wanted})
             else:
                 changes = replace(changes, types={**changes.types, name: wanted})
@@ -136,7 +136,7 @@ class Proposals:
         }
         for missing in self.missing.names & task.type_of.keys():
             chances |= dict.fromkeys(other_states_as(task, name, missing), _EVEN_ODDS)
-        # What the goal asks for is not to be had by assuming it.
+        # A fact that the goal asks for is never assumed.
         held = {fact[0] for fact in task.facts if not self.missing.names.isdisjoint(fact[1:])}
         wanted = {atom[0] for atom in task.goal_atoms} - held
         return {fact: chance for fact, chance in chances.items() if fact[0] not in wanted}
@@ -148,7 +148,7 @@ class Proposals:
         return " ".join(w for w in content(task.words(predicate)) if w not in of_type) or predicate
 
     def is_at_home(self, name: str, slot: Slot) -> bool:
-        """Whether an object may be in a slot as itself, with no word from common sense."""
+        """Whether the domain already allows an object in a slot, with no repair."""
         task = self.task
         if not task.is_a(name, slot.type):
             return False
@@ -222,5 +222,5 @@ def best_case(team: Team) -> float:
 
 
 def is_obligation(task: Task, fact: Atom) -> bool:
-    """Whether a fact is like `(requires omelette pan)`: to drop it would wish the need away."""
+    """Whether a fact is a need, like `(requires omelette pan)`, which must not be dropped."""
     return len(fact) > 2 and fact[0] in task.quantified and fact[0] not in task.changing

@@ -82,7 +82,7 @@ class Role:
 
     @cached_property
     def unguarded(self) -> set[Slot]:
-        """The uses in which the domain would take a sock as well."""
+        """The uses in which the domain would accept any object."""
         return {slot for slot in self.uses if not is_guarded(self._task, slot)}
 
     def needs(self, slot: Slot) -> list[Atom]:
@@ -106,7 +106,7 @@ class Role:
             return False
         needs = self.needs(slot)
         met = [any(_matches(need, fact) for fact in self.facts) for need in needs]
-        # One telling need is enough, because the needs may be alternatives.
+        # One distinctive need is enough, because the needs may be alternatives.
         return all(met) or any(
             map(self._is_telling, (n for n, m in zip(needs, met, strict=True) if m))
         )
@@ -163,7 +163,7 @@ class Role:
         )
 
     def _infer(self) -> None:
-        """The problem is silent on the thing, so its role is what actions ask of one like it."""
+        """Infer the role of a thing that the problem omits, from what actions ask of its kind."""
         task, types = self._task, []
         for slot in task.slots:
             is_typed_apart = self.type is not None and slot.type not in task.lineage(self.type)
@@ -186,7 +186,7 @@ class Role:
             return True
         if any(self.purpose_of(fact, is_stated=False) for fact in facts):
             return True
-        # Otherwise only the action's name can tell, and only of a slot that is nobody else's.
+        # Otherwise go by the action's name, for a slot that no other kind of object fills.
         is_taken = is_guarded(self._task, slot) and any(
             task.is_a(name, slot.type) and self._has_all(name, slot)
             for name in task.type_of.keys() - self._missing.names

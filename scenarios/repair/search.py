@@ -123,14 +123,14 @@ class _Search:
         return (best or self._refuse())._replace(places=[p.place for p in self._whereabouts])
 
     def _check_not_used(self, steps: Sequence[Step]) -> None:
-        """Told that the "pan" is missing, a plan must not go on with the frying pan."""
+        """Refuse a plan that uses the missing thing under another name: a frying pan for "pan"."""
         given = self._missing.name
         for name in objects_in(steps):
             if self._task.words(name)[1:][-1:] == [given.lower()]:
                 raise InputError(f"no object is called '{given}': did you mean {name}?")
 
     def _searches(self) -> Iterator[Team]:
-        """Finding the thing itself. Once it was not where it should be, that is a long shot."""
+        """Proposals to look for the thing itself. If it had a stated place, others are unlikely."""
         name, is_hopeful = self._missing.name, self._lookout and self._lookout.is_hopeful
         for placement in self._whereabouts if name in self._task.type_of else []:
             if is_hopeful or not self._stated or placement.place.probability >= _LIKELY:
@@ -169,7 +169,7 @@ class _Search:
         return None
 
     def _checks(self, team: Team, steps: Sequence[Step]) -> Iterator[Checked]:
-        """`check` on each use of whatever takes the thing's place, even with the domain's leave."""
+        """Run `check` on each use of a replacement, even one that the domain allows."""
         task, sense = self._task, self._proposals.sense
         constants = {new: old for old, new in self._proposals.changes(team).replaced.items()}
         stand_ins = [stand_in.name for stand_in in team if stand_in.approvals]
@@ -186,12 +186,12 @@ class _Search:
         sense, missing, purpose = self._proposals.sense, self._missing.name, use.purpose or ""
         verdict = sense.check(name, purpose)
         if verdict.verdict == "harmful" or not use.is_named:
-            # Words that say the same of the missing thing may have been misread.
+            # If the missing thing gets the same verdict, the purpose may have been misread.
             usual = sense.check(missing, purpose)
             if (usual.verdict, usual.reasons[:1]) == (verdict.verdict, verdict.reasons[:1]):
                 if not use.is_named:
                     return
-                # Read as a job of the missing thing's, they do no harm. A person has the last word.
+                # `substitutes` finds no harm in it, so ask a person to confirm.
                 if sense.substitutes(missing, purpose, [name]):
                     doubt = f"it is untrue that {verdict.reasons[0]} (use: {purpose})"
                     verdict = verdict._replace(verdict="confirm", confirm=(doubt,))
@@ -246,7 +246,7 @@ class _Search:
 
 
 def bystander_guards(task: Task, steps: Sequence[Step], things: set[str]) -> list[Guard]:
-    """Keep out the things that a plan can do without. It would walk to a sock to be near a sink."""
+    """Keep needless objects out of a plan, which might walk to a sock to be near a sink."""
     used = objects_in(steps)
     needed = task.goal_objects | {slot.term for slot in task.slots}
     for step in steps:

@@ -82,7 +82,7 @@ def remedies_for(task: Task, state: State) -> frozenset[Parameter]:
 
 
 def states_as(task: Task, name: str, type_name: str) -> Iterator[tuple[Atom, State | None]]:
-    """An object's state in the terms of a type that it is about to get.
+    """An object's state, in the predicates of the type that it is about to get.
 
     What the problem could not say of it is taken to be ordinary, and comes with its `State`.
     """

@@ -31,7 +31,7 @@ class Use(NamedTuple):
 
     @property
     def job(self) -> str | None:
-        """None is the object's usual job: what is switched on or soaked is readied for that."""
+        """None means the object's usual job, for which switching on or soaking prepares it."""
         return self.purpose if self.is_job else None
 
 
