@@ -7,13 +7,35 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...common.errors import FileError
-from .sightings import Record, Sighting, Total
+from .sightings import TRACK_GAP, Record, Sighting, Total
 
 SCHEMA = (
     "CREATE TABLE records (id INTEGER PRIMARY KEY, observation INTEGER NOT NULL, "
     "sighting INTEGER NOT NULL, track TEXT, time REAL NOT NULL, weight INTEGER NOT NULL)",
     "CREATE INDEX tracks ON records (track, time) WHERE track IS NOT NULL",
+    "CREATE TABLE thinned (id INTEGER PRIMARY KEY)",
 )
+
+LATEST_KEPT = 10_000
+"""Every repeat among this many latest records is kept, so that they can be taken back in turn."""
+
+_THINNING_STEP = 1_000
+# Of a track's reports of one sighting in one period, the first and the last are all that is needed
+# to tell a repeat, whenever it arrives, and to say when an object was last seen.
+_THIN = """
+    DELETE FROM records WHERE id IN (
+        SELECT id FROM (
+            SELECT id, weight, lag(id) OVER reports AS earlier, lead(id) OVER reports AS later
+            FROM (
+                SELECT DISTINCT track, CAST(time / :gap AS INTEGER) AS period FROM records
+                WHERE id > :start AND id <= :end AND NOT weight
+            ) CROSS JOIN records USING (track)
+            WHERE time >= period * :gap AND time < (period + 1) * :gap
+            AND id <= :end AND observation
+            WINDOW reports AS (PARTITION BY track, period, sighting ORDER BY time, id)
+        ) WHERE NOT weight AND earlier AND later
+    )
+"""
 _TOTALS = """
     SELECT sighting, total, time, max(id) FROM records
     JOIN (SELECT sighting, sum(weight) AS total, max(time) AS time FROM records GROUP BY sighting)
@@ -38,7 +60,18 @@ class Totals:
             self.by_number[number] = Total.of(record).plus(self.by_number.get(number))
             rows.append((*record[:2], number, *record[3:]))
         database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", rows)
+        if rows:
+            _thin(database, rows[0][0] - 1, rows[-1][0])
         return {row[2] for row in rows}
+
+
+def _thin(database: sqlite3.Connection, last_id_before: int, last_id: int) -> None:
+    """Drop the needless repeats among the records that are no longer the latest."""
+    start, end = (id - id % _THINNING_STEP - LATEST_KEPT for id in (last_id_before, last_id))
+    span = {"start": start, "end": end, "gap": TRACK_GAP}
+    if start < end and database.execute(_THIN, span).rowcount:
+        database.execute("DELETE FROM thinned")
+        database.execute("INSERT INTO thinned VALUES (?)", [end])
 
 
 class _Database:
@@ -87,6 +120,10 @@ class Archive:
                 Record(id, int(observation), self.totals[at].sighting, track, +time, int(weight))
                 for id, observation, at, track, time, weight in sorted(rows)
             ]
+
+    def last_thinned_id(self) -> int:
+        """Up to this id, repeats have been dropped."""
+        return max((id for (id,) in self.rows("SELECT id FROM thinned")), default=0)
 
     def with_records(self, records: Iterable[Record]) -> "Archive":
         database, totals = _Database(), Totals(self.totals)

@@ -1,4 +1,4 @@
-"""Every observation that a network was told, so that each can be recognised or taken back."""
+"""The observations that a network was told, so that each can be recognised or taken back."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace

@@ -1,9 +1,12 @@
-"""What a robot has seen: each fact, each time that it was told, and the totals of those."""
+"""What a robot has seen: each fact as it was told, and the totals of those."""
 
 from typing import NamedTuple
 
 from ...knowledge import Described
 from .facts import Attribute
+
+TRACK_GAP = 300
+"""Trackers restart and reuse their ids: after this many seconds unreported, a fact is new again."""
 
 
 class Sighting(NamedTuple):

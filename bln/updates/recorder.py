@@ -4,11 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from ...knowledge import AT_LOCATION, places_implied
 from ..model.history import MOST_RECENT, History, Period
-from ..model.sightings import Record, Sighting, Total
+from ..model.sightings import TRACK_GAP, Record, Sighting, Total
 from ..structure.situation import Situation
-
-TRACK_GAP = 300
-"""Trackers restart and reuse their ids: after this many seconds unreported, a fact is new again."""
 
 _MOST_UNARCHIVED = 50_000
 

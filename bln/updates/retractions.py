@@ -50,17 +50,19 @@ def _without_last(experience: Experience, last: int) -> Experience:
     if not isinstance(last, Integral) or isinstance(last, bool) or last < 0:
         raise InputError(f"last must be a whole number, 0 or more, not {last!r:.80}")
     history, preferences = experience.history, experience.preferences_told
+    thinned = history.archive.last_thinned_id()
     observations = history.archive.rows(
-        "SELECT DISTINCT observation FROM records WHERE observation ORDER BY id DESC LIMIT ?",
+        "SELECT DISTINCT observation FROM records WHERE observation > ? ORDER BY id DESC LIMIT ?",
+        thinned,
         int(min(last, history.last_id)),
     )
     # A preference comes after the record whose id it holds.
-    told = sorted(
-        [*((id, False) for (id,) in observations), *((p.after, True) for p in preferences)]
-    )
+    told = [(p.after, True) for p in preferences if p.after >= thinned]
+    told = sorted([*told, *((id, False) for (id,) in observations)])
     if last > len(told):
         raise InputError(
             f"only {len(told)} observations and preferences can be taken back, and not {last}"
+            + (": older repeats are not kept, so forget by track or by name" if thinned else "")
         )
     taken = told[len(told) - last :]
     ids = [id for id, is_preference in taken if not is_preference]

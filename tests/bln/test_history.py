@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from situated.bln import Observation, SituatedError, build, load
+from situated.bln.model import archive
 from situated.bln.updates import recorder
 from situated.cli.main import main
 
@@ -156,6 +157,54 @@ def test_forgetting_equals_never_having_been_told(home, either_store, tmp_path, 
             never = told(home.forget(name=name), *(o for o in log if name not in o[0]))
             assert state(network.forget(name=name)) == state(never)
     assert count(whole.forget(last=60).observe(*log[0])) == 1
+
+
+def keep_latest(monkeypatch, records):
+    monkeypatch.setattr(archive, "LATEST_KEPT", records)
+    monkeypatch.setattr(archive, "_THINNING_STEP", 5)
+
+
+def stored(network):
+    return len(network.situation.experience.history.archived().archive.records("1"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_dropping_repeats_changes_no_answer(home, monkeypatch, tmp_path, seed):
+    chance, log, time = random.Random(seed), [], T
+    facts = [MUG, at("shelf_1"), at("desk_1"), at("sofa"), "!" + at("desk_1")]
+    facts += ["HasProperty(mug_3,Wet), " + at("sofa"), "HasProperty(mug_3,Dry)"]
+    is_in_order = seed % 2
+    for _ in range(40):
+        fact, track = chance.choice(facts), chance.choice([1, 1, 2])
+        time += chance.choice([0, 1, 200, 290, 310, *([] if is_in_order else [-250, -700])])
+        log += [(fact, track, time := time + chance.choice([0, 2, 20])) for _ in range(8)]
+
+    def outcomes():
+        told(home, *log).save(tmp_path / "home.bln")
+        whole = load(tmp_path / "home.bln")
+        ways = [{"last": 0}, {"last": 7}, {"track": 1}, {"name": "mug_3"}]
+        # Forgetting a place replays its tracks, which needs every repeat if some came late.
+        ways += [{"name": "desk_1"}] if is_in_order else []
+        late = [(fact, track, time - 150) for fact, track, time in log[::7]]
+        networks = [*(whole.forget(**way) for way in ways), told(whole, *late)]
+        return list(map(state, networks)), stored(whole)
+
+    monkeypatch.setattr(recorder, "MOST_RECENT", 7)
+    expected, all_records = outcomes()
+    keep_latest(monkeypatch, 20)
+    found, records = outcomes()
+    assert found == expected and records < 0.7 * all_records
+
+
+def test_last_never_reaches_past_dropped_repeats(home, monkeypatch):
+    keep_latest(monkeypatch, 10)
+    start = home.with_preference("sock", "basket").observe(MUG, time=T)
+    log = [(at("desk_1"), 1, T + step) for step in range(49)]
+    seen = told(start, *log)
+    assert state(seen.forget(last=10)) == state(told(start, *log[:-10]))
+    with pytest.raises(SituatedError, match=r"only 10 .* by track"):
+        seen.forget(last=11)
+    assert state(seen.forget(track=1)) == state(start)
 
 
 def test_preferences_are_taken_back_by_name_or_in_their_turn(home):

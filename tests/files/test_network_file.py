@@ -87,6 +87,18 @@ def test_any_network_that_an_update_returns_is_what_is_saved(path, network, monk
     assert count(load(path)) == 4
 
 
+def test_a_camera_that_repeats_itself_does_not_fill_the_file(path):
+    def watch(start):
+        frames = range(start, start + 150)
+        log = [Observation(SEEN, n, time=1.7e9 + f / 30) for f in frames for n in range(10)]
+        update(path, lambda old: old.observe_all(log))
+        return path.stat().st_size
+
+    sizes = [watch(start) for start in range(0, 3000, 150)]
+    assert sizes[-1] < 1.1 * sizes[9]
+    assert count(load(path)) == 11
+
+
 def test_what_is_forgotten_leaves_the_file(path):
     update(path, lambda old: old.with_object("secret_1", "mug").observe(SEEN, track="secret"))
     update(path, lambda old: old.observe("AtLocation(secret_1,Sofa)"))
