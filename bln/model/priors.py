@@ -7,9 +7,9 @@ from ...knowledge.catalogue.rows import Shares
 from ...knowledge.lexicon.common_names import share_of_word
 
 # Together, the finer kinds of a thing weigh this much beside it, so that its own row leads.
-_FINER_KINDS = 0.03
+_FINER_KINDS = 0.02
 # This many of a thing are made of what only its finer kinds list.
-_BORROWED, _MOST_PER_MATERIAL = 0.04, 0.015
+_BORROWED, _MOST_PER_MATERIAL = 0.028, 0.012
 # A thing with this many facts is as common as any. More only break ties, so that among everyday
 # things the evidence decides.
 _ENOUGH_FACTS, _MOST_FACTS, _PER_FURTHER_FACT = 30, 200, 0.02

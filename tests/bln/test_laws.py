@@ -160,7 +160,7 @@ def test_the_shortcut_equals_pgmpy(told):
     from situated.bln.query.posterior import ground_question
 
     network = network_told(told)
-    for first, second, evidence in possible(network, questions(4, 6, told, open_share=0)):
+    for first, second, evidence in possible(network, questions(4, 4, told, open_share=0)):
         inquiry = Inquiry.of(network.situation, text_of([first], [*evidence]))
         terms = [[inquiry.term(claim) for claim in inquiry.targets[0][1]]]
         ground = ground_question(

@@ -14,7 +14,7 @@ from .rows import LEAST_LISTED, Rows
 _FIRMLY_LISTED, _AS_ITS_HEAD = 0.74, 0.8
 _IMPROVISED, _IMPROVISED_IF_GUESSED = 0.82, 0.6
 _UNFIT_MATERIAL = 0.002
-_MADE_FOR, _DOUBT_OF_MAKER = 0.93, 0.05
+_MADE_FOR, _DOUBT_OF_MAKER = 0.93, 0.02
 # The chance that a state spoils a job if it sends the thing to a bin, or spoils its own jobs.
 _IF_THROWN_OUT, _IF_OWN_JOB_SPOILT = 0.85, 0.8
 
