@@ -8,6 +8,7 @@ import pytest
 
 from situated.common.errors import FileError
 from situated.knowledge import Pack, concept_named, is_under, read_thing
+from situated.knowledge.compile import building
 from situated.knowledge.compile.build import build_pack
 from situated.knowledge.compile.summary import describe
 
@@ -109,3 +110,7 @@ def test_a_pack_of_the_first_release_opens_with_todays_catalogue(tmp_path):
     assert describe(pack)["fingerprint"] == manifest["fingerprint"]
     assert read_thing("air fryer", pack).thing.is_catalogued
     assert len(build_pack(tmp_path / "new", base=pack).facts) == len(pack.facts)
+
+
+def test_build_pack_is_where_the_first_release_had_it():
+    assert building.build_pack is build_pack
