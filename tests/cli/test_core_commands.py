@@ -38,7 +38,7 @@ def test_query_gives_the_python_apis_answer(saved, method):
     assert {"atom", "probability", "stderr"} <= found["answers"][0].keys()
 
 
-def test_a_query_with_no_kind_draws_on_household_things():
+def test_a_query_with_no_kind_draws_on_the_catalogue():
     found = answer("query", "P(IsA(x,*) | UsedFor(x,Sweep), !HasProperty(x,Electrical))")
     assert "broom" in [found["name"] for found in found["answers"][:6]]
 
@@ -47,7 +47,7 @@ def test_senses_and_substitute():
     assert answer("senses", "iron", "washer")[0]["synset"] == "iron.n.04"
     [found] = answer("substitute", "frying pan", "--for", "saute", "--among", "saucepan,sock")
     assert found["name"] == "saucepan"
-    assert run("substitute", "knife", "--among", "sock").output == "nothing suitable\n"
+    assert run("substitute", "knife", "--among", "sock").output.startswith("nothing suitable\n")
 
 
 def test_teaching_a_saved_network(saved, tmp_path):

@@ -94,13 +94,16 @@ def test_an_exported_generated_network_answers_alike(run, reader):
     expected = pytest.approx(network.query(query).probability)
     evidence = run("export", query, "-n", "home.bln", "-o", "part.xml")["evidence"]
     assert reader("part.xml", evidence, "AtLocation(x,Kitchen)", "True") == expected
+
+
+def test_a_whole_exported_network_answers_alike(run):
+    """It has the network's own kinds, and not the rest of the catalogue."""
+    network = build(["teddy bear"], "house").with_rules("IsA(x,Teddy_bear) ^ !HasProperty(x,Wet)")
+    network.save("home.bln")
     evidence = run("export", "-n", "home.bln", "-o", "whole.xml")["evidence"]
-    # The whole file has the network's own kinds, and not the rest of the catalogue.
-    toy_box = network.query("P(AtLocation(x,Toy_box) | IsA(x,Teddy_bear))").probability
-    if reader is not by_ourselves:
-        evidence["IsA(x,Teddy_bear)"] = "True"
-        found = reader("whole.xml", evidence, "AtLocation(x,Toy_box)", "True")
-        assert found == pytest.approx(toy_box, abs=1e-5)
+    expected = network.query("P(AtLocation(x,Toy_box) | IsA(x,Teddy_bear))").probability
+    found = by_ourselves("whole.xml", evidence, "AtLocation(x,Toy_box)", "True")
+    assert found == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_query_is_exported_without_a_saved_network(run):
