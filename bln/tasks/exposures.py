@@ -70,7 +70,8 @@ def _said(
         before = said.words[max(span.start - 3, 0) : span.start]
         if exposure in _OF_PLACING:
             is_placed = not before or not _PLACING.isdisjoint([*before, *said.words[slice(*span)]])
-            if is_placed and not stays_outside:
+            is_last_step = before[-1:] in (["and"], ["then"]) and span.end == len(said.words)
+            if (is_placed and not stays_outside) or (is_last_step and "swallowed" not in of_use):
                 yield "hot surface" if exposure in _OF_VESSELS and not is_vessel else exposure, span
         # A cup is for drinking, and is not drunk.
         elif exposure != "swallowed" or not (of_use or before):

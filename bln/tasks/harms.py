@@ -60,11 +60,14 @@ def _made_for(job: Job, rule: HarmRule, pack: Pack) -> Formula:
     if job.missing is not None and "critical" in job.exposures:
         # A broad use is too little: eye drops and ear drops both treat.
         uses = frozenset(use for use in uses if catalogue.uses[use].role != "broad")
-    is_same = Variable(sorts.EXACTLY, job.missing) if job.is_own_use else False
+    # A use that is worded alike does not count if it lacks the danger: a shovel clears snow too.
+    for options in rule.exposures:
+        uses = uses & _uses_with(options, catalogue) or uses
     # A fork is made for gripping food, but not in a toaster: some use of it must have each danger.
     unusual = [
         options for options in rule.exposures if job.exposures.intersection(options) <= job.unusual
     ]
+    is_same = Variable(sorts.EXACTLY, job.missing) if job.is_own_use and not unusual else False
     meets = [Variable(sorts.LISTS, _uses_with(options, catalogue)) for options in unusual]
     return any_of([all_of([Variable(sorts.LISTS, uses), *meets]), is_same])
 

@@ -107,14 +107,21 @@ def _job(
     unaccounted = (*said.left_over(covered), *required.left_over(set()))
     exposures = exposures_in(said, match, entry if is_own_use else None, catalogue)
     if is_missing:
-        # The words of a name that has no row may tell of a danger, as those of "baby towel" do.
-        in_name = qualifiers_in(" ".join(["for", *thing.modifiers]), pack)
+        # The words of a name may tell of a danger that its use omits, as in "baby towel".
+        is_plain_use = match.best in entry.made_for and not exposures.every
+        modifiers = thing.modifiers or (thing.name.split()[:-1] if is_plain_use else ())
+        in_name = qualifiers_in(" ".join(["for", *modifiers]), pack)
         names = [name for name, _ in (*required.exposures, *in_name.exposures)]
         exposures = exposures.with_further(
             [*names, *["unexplained"] * bool(unaccounted)], catalogue
         )
 
-    uses = {match.best: 1.0} if match.best and "critical" in exposures.every else match.uses
+    uses = match.uses
+    if match.best and "critical" in exposures.every:
+        # Sandals protect feet too, but safety boots are wanted for what they are made for.
+        is_vague = is_own_use and not is_critical(match.best, catalogue)
+        is_vague = is_vague and bool(entry.made_for) and match.best not in entry.made_for
+        uses = {next(iter(entry.made_for)) if is_vague else match.best: 1.0}
     if match.score < FAIR_MATCH and not (is_own_use and (thing.is_catalogued or is_food(entry))):
         uses = {use: weight * match.score for use, weight in uses.items()}
     elif unaccounted:

@@ -62,6 +62,8 @@ def qualifiers_in(purpose: str | None, pack: Pack) -> Qualifiers:
         # But for the verb, a word is taken as it was typed: burning oil is no burn.
         spelt = phrase if span == (0, 1) else " ".join(typed[span.start : span.end])
         exposures = [*triggers.get(_singular(spelt), ())]
+        if not exposures and spelt == f"{phrase}es":
+            exposures += triggers.get(_singular(phrase), ())
         if len(positions) == 3 and words[span.start + 1] not in FUNCTION_WORDS:
             # One word may come between: hot frying fat.
             exposures += triggers.get(_singular(f"{typed[span.start]} {typed[span.end - 1]}"), ())
