@@ -105,13 +105,19 @@ def _exclusions(words: Sequence[str], pack: Pack) -> Iterator[tuple[Fact, str, S
             after += 1
         if after < len(words) and words[after] in _AFTER_EXCLUDED:
             span = Span(start, after + 1)
-        elif before >= 0 and words[before] in _BEFORE_EXCLUDED:
+        elif before >= 0 and words[before] in _BEFORE_EXCLUDED and not _closes(words, before, pack):
             span = Span(before, end)
         else:
             continue
         if (fact := _excluded(phrase, pack)) is not None:
             taken.update(range(start, end))
             yield fact, phrase, span
+
+
+def _closes(words: Sequence[str], at: int, pack: Pack) -> bool:
+    """In "milk allergy dessert", the allergy is to the word before it."""
+    is_bare = at > 0 and words[at] in _AFTER_EXCLUDED and words[at + 1] != "to"
+    return is_bare and _excluded(words[at - 1], pack) is not None
 
 
 def _is_content(word: str, pack: Pack) -> bool:
