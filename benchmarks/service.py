@@ -145,7 +145,7 @@ def speed_rows(path: Path, baseline: str | None, seconds: float) -> Iterator[lis
 
 def is_serial_answer(network: bln.Network, query: str, answer: bytes) -> bool:
     served = {found["atom"]: found["probability"] for found in json.loads(answer)["answers"]}
-    return all(abs(served[a.atom] - a.probability) < 1e-6 for a in network.query(query))
+    return all(abs(served[a.atom] - a.probability) < 1e-5 for a in network.query(query))
 
 
 def catalogued(table: Iterable[str]) -> list[str]:

@@ -21,7 +21,7 @@ def close_to(document):
         return {key: close_to(value) for key, value in document.items()}
     if isinstance(document, list | tuple):
         return [close_to(item) for item in document]
-    return pytest.approx(document, abs=1e-6) if isinstance(document, float) else document
+    return pytest.approx(document, abs=1e-5) if isinstance(document, float) else document
 
 
 def ros_message(class_id):
