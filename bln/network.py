@@ -284,7 +284,7 @@ class Network:
     ) -> str:
         """The network, or one query's neighbourhood, as the text of an SVG or a DOT file.
 
-        Each kind shows its strongest `links` of each relation. By default, fewer as kinds grow many.
+        Each kind shows its strongest `links` of each relation: by default, fewer among many kinds.
         With `locate`, it is the home's map, with where that thing probably is.
         """
         from .drawing import draw, map_svg

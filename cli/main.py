@@ -1,5 +1,6 @@
 """The `situated` command."""
 
+import atexit
 import errno
 import gc
 import sys
@@ -32,6 +33,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # A build makes many small objects and no cycles, so collecting often is a tenth wasted.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # The collection at exit would be another tenth.
         try:
             return super().invoke(ctx)
         except SituatedError as error:

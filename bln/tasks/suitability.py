@@ -20,7 +20,6 @@ from .harms import Harm, harms_of
 from .jobs import Job
 from .likeness import IsAlike, StandsIn
 
-
 States = tuple[tuple[str, bool], ...]
 """Some states, each with whether any candidate is usually in it."""
 
@@ -154,8 +153,8 @@ def _states_as_usual(situation: Situation, candidates: Sequence[Candidate]) -> S
     """
     experience = situation.experience
     own = [experience.objects[key] for _, _, key in candidates if key]
-    facts = [fact for one in (*candidates, *own) for fact in one.facts]
-    facts += [fact for one in own for fact in meaning_of(one.described)]
+    facts = [fact for candidate in candidates for fact in candidate.facts]
+    facts += [fact for one in own for fact in (*one.facts, *meaning_of(one.described))]
     told = {fact.subject for fact in facts} | situation.model.rulebook.subjects
     pack = situation.knowledge.pack
     usual = set().union(*(_usual_states(candidate.kind, pack) for candidate in candidates))

@@ -61,7 +61,7 @@ def suits(situation: Situation, name: str, purpose: str) -> float:
 
 def reasons_against(assessment: Assessment) -> tuple[str, ...]:
     reasons = [
-        harm.reason if probability > LIKELY else f"it may be that {harm.reason}"
+        harm.reason if probability > LIKELY else f"perhaps {harm.reason}"
         for harm, probability in assessment.harms
     ]
     return tuple(dict.fromkeys(reasons))[:_MOST_REASONS]
