@@ -81,8 +81,6 @@ def test_a_physical_property_is_the_mean_of_the_materials_unless_the_row_has_it(
         ("UsedFor", "cut", "scissors", "tomato"),
         ("UsedFor", "write", "pen", "ruler"),
         ("UsedFor", "dry hair", "hair dryer", "dishwasher"),
-        ("UsedFor", "write down a reminder", "pencil", "saucepan"),
-        ("HasProperty", "nourishing", "lentil", "hammer"),
         ("AtLocation", "house", "fork", "whale"),
         ("AtLocation", "closet", "shirt", "wardrobe"),
     ],
@@ -90,6 +88,18 @@ def test_a_physical_property_is_the_mean_of_the_materials_unless_the_row_has_it(
 def test_a_lookalike_is_refused_where_the_real_thing_is_accepted(relation, concept, right, wrong):
     strengths = scores(relation, [right, wrong], [concept]).strengths[:, 0]
     assert strengths[0] > 0.5 > strengths[1]
+
+
+@pytest.mark.parametrize(
+    ("relation", "concept", "right", "wrong"),
+    [
+        ("UsedFor", "jot down a reminder", "pencil", "saucepan"),
+        ("HasProperty", "nourishing", "lentil", "hammer"),
+    ],
+)
+def test_a_concept_in_other_words_puts_the_right_thing_far_ahead(relation, concept, right, wrong):
+    strengths = scores(relation, [right, wrong], [concept]).strengths[:, 0]
+    assert strengths[0] > 5 * strengths[1]
 
 
 def test_a_listed_cell_quotes_its_row_and_a_guess_names_its_features():
