@@ -86,7 +86,7 @@ class _Database:
 
 
 class Archive:
-    """It is a private copy, so nothing that later befalls the network's file can reach it."""
+    """A private copy, so later changes to the network's file do not affect it."""
 
     def __init__(self, database: _Database | None, totals: Mapping[int, Total]) -> None:
         self._database = database
@@ -144,7 +144,7 @@ class Archive:
                 for number, weight, time, id in connection.execute(_TOTALS)
             }
             connection.commit()
-            connection.execute("VACUUM")  # Or what is forgotten could still be read in the file.
+            connection.execute("VACUUM")  # Otherwise forgotten records stay readable in the file.
         return Archive(database, totals)
 
     def with_sightings(self, changed: Callable[[Sighting], Sighting]) -> "Archive":

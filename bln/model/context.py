@@ -61,7 +61,7 @@ class Context:
         return list(dict.fromkeys([*found, *(a for c in words for a in catalogue.places_above(c))]))
 
     def places_ruled(self, relation: str) -> list[Attribute]:
-        """What rules say of where a thing is also bears on where it belongs."""
+        """The places that rules name. A rule on `AtLocation` also applies to `BelongsAt`."""
         subjects = (s for s in self.rulebook.subjects if isinstance(s, Attribute))
         return sorted(s for s in subjects if s.relation in (AT_LOCATION, relation))
 

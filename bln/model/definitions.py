@@ -192,7 +192,7 @@ class Definitions:
         return all_of([self.meets([need]), negation(Variable(sorts.USUALLY, need.term))])
 
     def _place(self, attribute: Attribute) -> Formula:
-        """What is at a named place is at whatever holds that, and at a place of its kind."""
+        """A thing at a named place is also at its holder, and at a place of its kind."""
         inner = self._context.places_inside(attribute, self.own)
         within = [self.formula(Attribute(attribute.relation, place)) for place in inner]
         usual = any_of([self.directly_at(attribute), *within])
@@ -232,7 +232,7 @@ class Definitions:
         return memo.keep(key, formula, formula_bytes(formula))
 
     def _at_own_place(self, relation: str, place: OwnPlace) -> Formula:
-        """A thing is at `cabinet_1` if it is in a cabinet, in that room, and not in a twin."""
+        """A thing is at `cabinet_1` if it is in a cabinet in that room, and in no other there."""
         around = [self.directly_at(Attribute(relation, c)) for c in (place.kind, place.within) if c]
         share = 1 / self._context.twins[place.kind, place.within]
         return all_of([*around, chance((relation, place.id), share)])
@@ -273,13 +273,13 @@ class Definitions:
         ]
 
     def _learnt(self, attribute: Attribute, prior: Formula) -> Formula:
-        """Observations take over from the prior as they grow many, the most particular first."""
+        """Mix observations into the prior by their number, the most specific first."""
         tallies = self._experience.tallies.get(attribute, ())
         if not tallies:
             return prior
         cases = []
         for traits in sorted({seen.traits for seen in tallies}, key=lambda t: (-len(t), str(t))):
-            # A trait is taken as the knowledge gives it, or it could depend on what it teaches.
+            # Traits use the prior alone, or a trait and an attribute could depend on each other.
             is_such = (
                 self.meets(traits) if attribute.relation != HAS_PROPERTY else self._given(traits)
             )
@@ -299,7 +299,7 @@ class Definitions:
         )
 
     def _followed(self, attribute: Attribute, of_kind: Formula) -> Formula:
-        """A named object is where it was last seen, or else where it often is, or as its kind."""
+        """A named object's place: where last seen, else its usual places, else its kind's."""
         seen = self.own.whereabouts if self.own else None
         if seen is None or attribute.relation != AT_LOCATION:
             return of_kind
@@ -311,7 +311,7 @@ class Definitions:
         ]
         if seen.place is not None:
             share = self._implied(seen.place, attribute.concept)
-            # Having been seen in a room says nothing against its furniture.
+            # A sighting in a room does not lower the furniture in that room.
             is_within = not share and self._implied(attribute.concept, seen.place) > LIKELY
             here = of_kind if is_within else chance((attribute, seen.place), share)
             cases.append((Variable(sorts.STILL_THERE, seen.time), here))

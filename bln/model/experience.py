@@ -112,7 +112,7 @@ class Experience:
             observations += weight
             if own is not None:
                 by_object.setdefault(own, []).append(total)
-            # One broken knife says nothing of the others, but where it lies does.
+            # A named object's places teach its kind. Its states do not.
             if weight and described and (own is None or attribute.relation == AT_LOCATION):
                 if attribute not in tallies:
                     tallies[attribute] = dict(self.tallies.get(attribute, {}))

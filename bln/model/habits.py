@@ -95,7 +95,7 @@ class Habits:
         return (f"rule: what is {rule} goes to {nearest.place_name} ({quoted})",)
 
     def _wording(self, name: str, described: Described | None) -> tuple[str, Thing | None]:
-        """A name is the same in the plural, but its synonym may have been given another place."""
+        """A name's key. Plurals share it, but synonyms do not, since their places may differ."""
         words = uninflected_words(" ".join(words_of(name)), self._pack)
         return "".join(words), described and described.thing
 
@@ -111,7 +111,7 @@ class Habits:
     def _best_rules(
         self, thing: Features, is_at: np.ndarray
     ) -> tuple[list[str | None], np.ndarray]:
-        """A rule is the stronger the rarer its label, and the more examples it has here alone."""
+        """A rule is stronger if its label is rare, and shared by examples at only this place."""
         labels = [label for label in thing.labels if label in self._labels.number]
         counts = np.einsum("pe,le->pl", is_at, self._labels.of(labels))
         purity = counts / np.maximum(counts.sum(axis=0), 1)

@@ -193,7 +193,7 @@ class CatalogueKinds:
         return weights
 
     def _usual_weights(self, variants: Variants) -> np.ndarray:
-        """The environment weighs a family as a whole, so it never changes what a word means."""
+        """The environment scales a kind and its finer kinds alike, so their shares do not move."""
         pack, kinds = self._pack, variants.kinds
         weights = np.array([prior_weight(k.entry, pack) if k.is_catalogued else 0 for k in kinds])
         if self._environment is not None:

@@ -149,7 +149,7 @@ def _restricted(
 
 
 def _is_untouched(formula: Compound, values: Mapping[Variable, Formula]) -> bool:
-    """Whichever is the smaller is gone through, since either can have thousands of variables."""
+    """Iterate over the smaller set, since either can have thousands of variables."""
     if len(values) < len(formula.variables):
         return formula.variables.isdisjoint(values)
     return values.keys().isdisjoint(formula.variables)

@@ -114,7 +114,7 @@ class Population:
         if sort == sorts.CHANCE:
             return subject[1]
         if sort == sorts.RULE_APPLIES:
-            return 0.5  # Only the grounder can tell. This much shows what is possible.
+            return 0.5  # Only the grounder can tell. 0.5 keeps both values possible.
         if (known := self.memo.get((self.key, subject))) is None:
             known = self.memo.keep((self.key, subject), self._observed(*subject), 16 * self.size)
         trust, rate = known

@@ -8,7 +8,7 @@ from ...knowledge.lexicon.common_names import share_of_word
 
 # Together, the finer kinds of a thing weigh this much beside it, so that its own row leads.
 _FINER_KINDS = 0.02
-# This many of a thing are made of what only its finer kinds list.
+# The share of a kind that is made of materials which only its finer kinds list.
 _BORROWED, _MOST_PER_MATERIAL = 0.028, 0.012
 # A thing with this many facts is as common as any. More only break ties, so that among everyday
 # things the evidence decides.
@@ -47,7 +47,7 @@ def share_in(environment: str, name: str, pack: Pack) -> float:
 
 
 def borrowed_materials(name: str, pack: Pack) -> Shares:
-    """A steel bowl should stay a bowl, and not become the one finer kind that lists steel."""
+    """Small shares for its finer kinds' materials, so that a material does not change the kind."""
     things = pack.catalogue.things
     if things[name].is_category:
         return {}
@@ -63,7 +63,7 @@ def _parents(name: str, pack: Pack) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _commonness(name: str, pack: Pack) -> float:
-    """People say much about a common thing, and tell many kinds of it apart."""
+    """How common a thing is, estimated from its number of facts and of finer kinds."""
     synset = catalogued_thing(name, pack).synset
     facts = max(
         pack.facts.count_about(word) * (share_of_word(synset, word, pack.wordnet) or " " in word)

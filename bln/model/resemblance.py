@@ -47,7 +47,7 @@ class Features(NamedTuple):
     company: Set[str]
 
     def may_join(self, other: "Features") -> bool:
-        """A dirty shirt does not go with a clean one, nor bleach with milk, however alike."""
+        """Whether two things may share a place: not dirty with clean, nor bleach with milk."""
         return self.states == other.states and self.shuns.isdisjoint(other.company)
 
 
@@ -63,7 +63,7 @@ def features_of(words: tuple[str, ...], described: Described | None, pack: Pack)
     care: tuple[Set[str], Set[str]] = states, states
     if described is not None:
         entry = entry_of(described.thing, pack)
-        # A toy drum goes with the toys, and not with the instruments.
+        # An imitation is sorted as one: a toy drum with toys, not with instruments.
         is_toy = _IMITATION in described.traits
         kinds = ["toy"] if is_toy else sorted(rows_above(described.thing, pack))
         traits = _traits(described, catalogue)
@@ -97,7 +97,7 @@ def described_by_ending(name: str, pack: Pack) -> Described | None:
 
 
 def _care_needed(entry: Entry, kinds: Sequence[str]) -> tuple[set[str], set[str]]:
-    """The company that a thing must not keep, and the company that it is."""
+    """What a thing must be kept apart from, and which such groups it is in."""
     has = {name for name, probability in entry.properties.items() if probability > LIKELY}
     is_company = {*kinds} & {"food", "toy"}
     if next(iter(entry.kept), None) == "freezer":

@@ -1,4 +1,4 @@
-"""Where a named object is: where it was last seen, or else where it often is, or as its kind."""
+"""Where a named object is: where it was last seen, else its usual places, else its kind's."""
 
 import time
 

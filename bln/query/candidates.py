@@ -47,7 +47,7 @@ def ask_each(
     candidates: Sequence[Candidate],
     targets_of: Callable[[Definitions], Sequence[Formula]],
 ) -> np.ndarray:
-    """The probabilities [candidate, target]. Those of which the same is known go together."""
+    """The probabilities [candidate, target]. Candidates with the same facts are batched."""
     groups: dict[tuple[tuple[Fact, ...], str | None], list[int]] = {}
     for at, (_, facts, key) in enumerate(candidates):
         own = model.experience.objects.get(key or "")

@@ -86,7 +86,8 @@ def _chain(inquiry: Inquiry, claim: Claim) -> Iterator[str]:
             yield f"the most specific kind of {name} is {kind.name} with probability {share:.2f}"
         for attribute in [*attributes, *clues]:
             lines = _fragment_lines(inquiry, name, kind, attribute)
-            # Where a material or a state decides, what holds of the kind is only the start.
+            # If a material or a state decides, the kind's probability is shown as the starting
+            # point.
             yield from islice(lines, 1) if influences else lines
     for influence in influences:
         yield from _influence_lines(inquiry, claim, influence, given[0])

@@ -104,7 +104,7 @@ class Inquiry:
         try:
             return posterior(model, self.individuals, terms, self.evidence, **options)
         except EvidenceError as error:
-            # An object's kind is never blamed, since it has no rows of any other kind.
+            # The kind is never named in a conflict, since the object has no rows of any other.
             kinds = [str(c) for c in self.question.evidence if c.relation == IS_A and c.is_asserted]
             if unnamed := [kind for kind in kinds if kind not in str(error)]:
                 error.args = (f"{error}, given {', '.join(unnamed)}",)
@@ -185,7 +185,7 @@ class Inquiry:
         return kind, self._basis_of_clues(name, kind)
 
     def _basis_of_clues(self, name: str, kind: Thing) -> Basis:
-        """How firmly the evidence on an object of no given kind is known of one kind."""
+        """For an object of no given kind, the basis on which one kind has the evidence."""
         model, individual = self.situation.model, self.individual(name)
         clues = attributes_in(facts_claimed(self.question.evidence, name))
         return min((basis_of(model, individual, kind, c) for c in clues), default=Basis.NOTHING)

@@ -106,7 +106,7 @@ def _plan_all(formula: All) -> Product | Sum | Difference:
 
 
 def _is_wide(formula: Formula) -> bool:
-    """As a use is, which each of a dozen states can spoil."""
+    """Whether a formula has many parts, as a use has with the states that spoil it."""
     return isinstance(formula, All) and len(formula.parts) >= _WIDE
 
 

@@ -86,7 +86,7 @@ class _Counter:
         self._work_left = _MOST_WORK + _WORK_PER_TARGET * targets
 
     def fix(self, variable: Variable, value: bool) -> None:
-        """Evidence as a variable's chance, which leaves formulas as they are, with their plans."""
+        """Apply evidence by setting a variable's chance, so formulas and their plans are reused."""
         if variable.sort not in sorts.CERTAIN_SORTS:
             self._fixed[variable] = float(value)
 
@@ -208,7 +208,7 @@ class _Counter:
 
 
 def _is_free(variable: Variable, constraints: Formula) -> bool:
-    """Whether evidence on it can be set aside. That on a place bears on the places inside it."""
+    """Whether evidence on it can be applied alone. Not for a place, which affects those in it."""
     if variable.sort == sorts.CELL and variable.subject.relation in PLACE_RELATIONS:
         return False
     return variable not in uncertain_in(constraints)

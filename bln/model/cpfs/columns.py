@@ -20,7 +20,7 @@ from .sizes import over
 SPLIT_SHARE = 1e-9
 """The share of a kind or a material that no row lists: too small to move any other answer."""
 
-# So many that the order among unlikely cells survives the counting.
+# So large that counting keeps the order of very small probabilities.
 _SIMULATED_OBJECTS = 10**12
 _OUTSIDE_CATEGORY = 1e-3
 _MOST_CELLS_TOGETHER = 50_000

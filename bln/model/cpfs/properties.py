@@ -20,7 +20,7 @@ _MATERIAL_TILT = 0.25
 
 
 def property_of(rows: Rows, name: str) -> np.ndarray:
-    """A row's own word comes first, then its material's, and then the scorer's."""
+    """A property's CPF: from the thing's row, else from its material, else from the scorer."""
     attribute, declared = Attribute(HAS_PROPERTY, name), rows.catalogue.properties[name]
     if is_unheard_of(rows, name):
         return _where_unlisted(rows, name, np.zeros(len(rows.shares)))
@@ -38,7 +38,7 @@ def property_of(rows: Rows, name: str) -> np.ndarray:
         strengths = np.where(is_listed, _tilted(rows, strengths, of_material), strengths)
     if declared.sort != "physical":
         return np.where(is_listed, strengths, np.maximum(strengths, of_material))
-    # Whatever the knowledge adds to the mean of a kind's materials, it adds to each of them.
+    # Shift each material's log odds by the gap between the kind's score and its materials' mean.
     scored = rows.scored(attribute)[0][rows.kind_of_row]
     shifted = logistic(logit(of_material) + logit(scored) - logit(rows.usual_mean(of_material)))
     follows_material = rows.is_unlisted | (~is_listed & (scored < LEAST_LISTED))
@@ -71,7 +71,7 @@ def allows_form(catalogue: Catalogue, material: str, name: str) -> float:
 
 
 def _tilted(rows: Rows, listed: np.ndarray, of_material: np.ndarray) -> np.ndarray:
-    """A row that is sure speaks for each of its own materials, and only for those."""
+    """A listed probability, adjusted by material unless the row is sure and lists that material."""
     lead = logit(of_material) - rows.usual_mean(logit(of_material))
     is_sure = (np.maximum(listed, 1 - listed) >= _SURE) & ~rows.is_unlisted
     weight = np.where(rows.is_unlisted, 1, _MATERIAL_TILT)
@@ -79,7 +79,7 @@ def _tilted(rows: Rows, listed: np.ndarray, of_material: np.ndarray) -> np.ndarr
 
 
 def _where_unlisted(rows: Rows, name: str, guesses: np.ndarray) -> np.ndarray:
-    """A state is rare, and a condition such as fresh is usual. What is not raw is cooked."""
+    """Defaults: a state is rare. A condition such as fresh is usual, as is cooked unless raw."""
     declared = rows.catalogue.properties[name]
     if declared.sort == "condition" and declared.of:
         guesses = np.maximum(guesses, _USUAL_CONDITION)

@@ -15,8 +15,8 @@ from ..knowledge import Knowledge
 from ..logic import Variable
 from ..variants import Variants
 
-# The scorer learns from cells that someone thought worth asking. Over thousands of kinds most
-# are not, and their small guesses together would drown the few kinds that have an attribute.
+# The scorer is trained on plausible pairs, so it overrates arbitrary ones. Faint guesses are
+# shrunk, or over thousands of kinds they would outweigh the few kinds that have an attribute.
 FAINT_GUESS, LEAST_LISTED = 0.25, 0.01
 # Log odds for a material's word being near a concept's, and the cost of an unlisted material.
 _PER_CLOSENESS, _IF_UNLISTED = 5.0, 0.95
@@ -112,7 +112,7 @@ class Rows(Variants):
         return _without_faint_guesses(*self.scored(attribute))[self.kind_of_row]
 
     def strengths_by_material(self, attributes: Sequence[Attribute]) -> np.ndarray:
-        """[attribute, row]. Where no row speaks, words do: copper is nearer to electricity."""
+        """[attribute, row]. Unstated cells are adjusted by the material's term vector."""
         scored, bases = map(np.array, zip(*map(self.scored, attributes), strict=True))
         strengths = _without_faint_guesses(scored, bases)[:, self.kind_of_row]
         if len(self.shares) == len(self.kinds):

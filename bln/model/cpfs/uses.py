@@ -25,7 +25,7 @@ def listed_use(rows: Rows, use: str) -> np.ndarray:
     asked = []
     for at, kind in enumerate(rows.kinds):
         head = rows.catalogue.things.get(kind.entry)
-        # Another word makes another substance of a supply: pond water is no use as water.
+        # A modified supply does not inherit its head's uses: "pond water" is not water.
         if head is not None and (kind.is_catalogued or not is_used_up(head, rows.catalogue)):
             share = 1.0 if kind.is_catalogued else _AS_ITS_HEAD
             strengths[at] = share * _shares_listed(rows.catalogue, kind.entry).get(use, 0.0)
@@ -127,13 +127,13 @@ def _fitness(catalogue: Catalogue, use: str, material: str) -> float:
                 chances.append(chance if value else 1 - chance)
             else:
                 chances.append(1.0)
-        # A maker chooses the grade of a material, so what it often has, the product has.
+        # A product is assumed to use a grade of its material that suits its job.
         fitness *= min(max(*chances, _UNFIT_MATERIAL) / LIKELY, 1)
     return fitness
 
 
 def _fitness_in(catalogue: Catalogue, entry: Entry, concept: str, material: str) -> float:
-    """A kind in a strange material has a broad use if it can still do one of its cases."""
+    """In an unlisted material, a kind keeps a broad use if it can still do one of its cases."""
     own = [use for use in (*entry.made_for, *entry.also) if concept in catalogue.uses_above(use)]
     ratios = [
         _fitness(catalogue, use, material)
