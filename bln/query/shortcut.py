@@ -33,7 +33,7 @@ _MOST_WORK, _WORK_PER_TARGET = 300_000, 30_000
 # With no more variables than this, a condition is planned afresh with each target.
 _FEW_VARIABLES = 200
 _ROUNDING = 1e-13
-_SUMS_BYTES = 16_000_000
+_SUMS_BYTES, _ROWS_PER_WORK = 96_000_000, 100
 
 
 class TooTangledError(Exception):
@@ -167,12 +167,16 @@ class _Counter:
 
     def _sum(self, formula: All | Cases, plan: Sum) -> Chance:
         check_time()
+        work_before = self._work_left
         self._spend(formula)
         reached = [1.0, *map(self.probability, plan.steps), 0.0]
         total: Chance = 0.0
         for at, case in enumerate(plan.cases):
             if case is not False:
                 total = total + (reached[at] - reached[at + 1]) * self.probability(case)
+        # Over the whole catalogue, cheap sums would soon drive the costly ones out of the memo.
+        if (work_before - self._work_left) * _ROWS_PER_WORK < self._population.size:
+            return total
         return self._sums.keep(formula, total, 8 * self._population.size)
 
     def _given_sum(self, target: Formula, condition: Formula, plan: Sum) -> Chance:
