@@ -11,7 +11,6 @@ from click.testing import CliRunner
 
 from situated.bln import Network, build
 from situated.cli.main import main
-from situated.common import limits
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -99,9 +98,3 @@ def test_every_command_is_in_the_reference():
 def test_every_method_is_in_the_reference():
     text = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert [name for name in dir(Network) if name[0] != "_" and f"`{name}" not in text] == []
-
-
-def test_every_limit_is_listed_with_its_value():
-    text = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
-    lines = [f"`{name}`: {value:,} " for name, value in vars(limits).items() if "MAX_" in name]
-    assert [line for line in lines if line not in text] == []

@@ -109,7 +109,7 @@ def _job(
     if is_missing:
         # The words of a name may tell of a danger that its use omits, as in "baby towel".
         is_plain_use = match.best in entry.made_for and not exposures.every
-        modifiers = thing.modifiers or (thing.name.split()[:-1] if is_plain_use else ())
+        modifiers = thing.modifiers or (entry.name.split()[:-1] if is_plain_use else ())
         in_name = qualifiers_in(" ".join(["for", *modifiers]), pack)
         names = [name for name, _ in (*required.exposures, *in_name.exposures)]
         exposures = exposures.with_further(

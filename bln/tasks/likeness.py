@@ -99,7 +99,8 @@ def _closeness(
         return kinships
     wanted = entry_of(missing, pack)
     compare = _overlap if is_food(wanted) else _nearness_in_form
-    vectors = pack.vectors.of([missing.name, *(kind.name for kind in kinds)])
+    # By its row's first name, so that synonyms get one answer.
+    vectors = pack.vectors.of([t.entry if t.is_catalogued else t.name for t in (missing, *kinds)])
     cosines = np.einsum("ij,j->i", vectors[1:], vectors[0]).clip(0, 1)
     resemblance = (cosines + [compare(wanted, entry_of(kind, pack)) for kind in kinds]) / 2
     alone = _MOST_BY_RESEMBLANCE / (1 + np.exp(_STEEPNESS * (_EVEN_RESEMBLANCE - resemblance)))

@@ -45,7 +45,7 @@ def check(situation: Situation, name: str, purpose: str) -> Verdict:
         and hazard not in job.expected
     ]
     if hazards and not is_listed:
-        doubts += (f"these do not matter here: {', '.join(hazards)}",)
+        doubts += (f"its hazards are acceptable here: {', '.join(hazards)}",)
     if not is_listed and not job.is_understood and not doubts:
         doubts += ("it is safe for this purpose, which is not well understood",)
     if doubts or probability >= 2 * NOTABLE:

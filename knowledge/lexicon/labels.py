@@ -27,6 +27,8 @@ class Label(NamedTuple):
     hints: tuple[str, ...] = ()
     sense: int | None = None
     is_numbered: bool = False
+    lemma: str = ""
+    """A pinned word as it was spelt, since deep-freeze and deep freeze have different senses."""
 
 
 def label_of(name: str, pack: Pack) -> Label:
@@ -44,7 +46,8 @@ def label_of(name: str, pack: Pack) -> Label:
     else:
         hints = []
     if pinned := _SENSE.fullmatch(text):
-        return Label(tuple(_words(pinned[1])), tuple(hints), int(pinned[2] or pinned[3]))
+        sense = int(pinned[2] or pinned[3])
+        return Label(tuple(_words(pinned[1])), tuple(hints), sense, lemma=pinned[1].lower())
     words = _words(text.replace("&", " and ").replace(" + ", " and "))
     kept = _without_ids(words, pack)
     if not kept:

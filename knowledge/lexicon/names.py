@@ -99,7 +99,9 @@ def _pinned(label: Label, pack: Pack) -> Phrase | None:
     for start in range(len(label.words)):
         lemma = " ".join(label.words[start:])
         if pack.wordnet.senses(lemma) and not PREPOSITIONS & set(label.words[:start]):
-            synset = pinned_sense(f"{lemma.replace(' ', '_')}.n.{label.sense:02}", pack)
+            is_hyphenated = label.lemma.replace("-", " ") == lemma
+            spelt = (label.lemma if is_hyphenated else lemma).replace(" ", "_")
+            synset = pinned_sense(f"{spelt}.n.{label.sense:02}", pack)
             return Phrase(label.words[:start], (thing_of_sense(synset or 0, lemma, pack),))
     return None
 

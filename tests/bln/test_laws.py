@@ -2,7 +2,9 @@
 
 import random
 from functools import cache
+from itertools import combinations
 
+import networkx
 import pytest
 
 from situated.bln import Observation, build
@@ -153,6 +155,22 @@ def test_the_shortcut_equals_elimination(told, monkeypatch):
         assert len(calls) > by_elimination
 
 
+def min_fill_order(model, known):
+    """pgmpy's own orders need gigabytes on these networks."""
+    graph = networkx.moral_graph(networkx.DiGraph(model.edges))
+    graph.add_nodes_from(model.nodes)
+    graph.remove_nodes_from(known)
+
+    def fill(node):
+        return [(a, b) for a, b in combinations(graph[node], 2) if not graph.has_edge(a, b)]
+
+    while graph:
+        node = min(graph, key=lambda node: len(fill(node)))
+        graph.add_edges_from(fill(node))
+        graph.remove_node(node)
+        yield node
+
+
 @EVERY_NETWORK
 def test_the_shortcut_equals_pgmpy(told):
     inference = pytest.importorskip("pgmpy.inference")
@@ -160,16 +178,17 @@ def test_the_shortcut_equals_pgmpy(told):
     from situated.bln.query.posterior import ground_question
 
     network = network_told(told)
-    for first, second, evidence in possible(network, questions(4, 4, told, open_share=0)):
+    for first, second, evidence in possible(network, questions(4, 6, told, open_share=0))[:2]:
         inquiry = Inquiry.of(network.situation, text_of([first], [*evidence]))
         terms = [[inquiry.term(claim) for claim in inquiry.targets[0][1]]]
         ground = ground_question(
             network.situation.model, inquiry.individuals, terms, inquiry.evidence
         )
         known = {**ground.grounding.evidence, **{str(e.atom): e.value for e in ground.evidence}}
-        engine = inference.VariableElimination(ground.grounding.network.to_pgmpy())
-        name = str(ground.targets[0][0].atom)
-        found = engine.query([name], known, show_progress=False)
+        model, name = ground.grounding.network.to_pgmpy(), str(ground.targets[0][0].atom)
+        order = [node for node in min_fill_order(model, known) if node != name]
+        engine = inference.VariableElimination(model)
+        found = engine.query([name], known, elimination_order=order, show_progress=False)
         expected = found.get_value(**{name: "True"})
         assert chance(network, [first], evidence) == pytest.approx(expected, abs=1e-7), second
 

@@ -22,7 +22,7 @@ def test_the_page_states_every_limit_and_no_other():
     source = "".join(p.read_text("utf-8") for name in PACKAGES for p in (root / name).rglob("*.py"))
     page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text("utf-8")
     defined = re.findall(r"(?m)^(MAX_\w+) = (.*)", source)
-    stated = re.findall(r"(?m)^\| `(MAX_\w+)` \| ([\d,]+) \|", page)
+    stated = re.findall(r"(?m)^- `(MAX_\w+)`: ([\d,]+) ", page)
     assert sorted(stated) == sorted((name, f"{int(value):,}") for name, value in defined)
 
 

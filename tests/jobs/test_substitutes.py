@@ -1,6 +1,9 @@
 """What is offered in place of a missing thing, and what never is."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -170,3 +173,26 @@ def test_the_command_says_why_nothing_is_suitable():
     assert text.startswith("nothing suitable\n  not steel bowl: metal arcs in a microwave")
     result = CliRunner().invoke(main, [*arguments, "--json"])
     assert (json.loads(result.stdout), "metal arcs" in result.stderr) == ([], True)
+
+
+def test_synonyms_get_one_answer_whichever_is_asked_first():
+    def in_a_new_process(missing):
+        command = ["substitute", missing, "--for", "fry", "--among", "wok", "--json"]
+        situated = Path(sys.executable).with_name("situated")
+        return json.loads(subprocess.check_output([situated, *command]))[0]["probability"]
+
+    assert in_a_new_process("skillet") == pytest.approx(in_a_new_process("frying pan"), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("missing", "purpose", "fit", "unfit"),
+    [
+        ("cheesecake", "serve a milk allergy dessert", "sorbet", "custard"),
+        ("jug", "hold hot syrup", "saucepan", "plastic cup"),
+        ("plate", "heat soup in microwave", "glass bowl", "wooden bowl"),
+    ],
+)
+def test_a_danger_in_the_purpose_turns_down_only_what_it_concerns(
+    network, missing, purpose, fit, unfit
+):
+    assert offered(network, missing, purpose, [fit, unfit], min_probability=0.2) == [fit]

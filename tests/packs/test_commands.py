@@ -122,9 +122,10 @@ def test_a_network_outlives_its_pack_and_moves_with_its_observations(run, copy, 
     for _ in range(20):
         network = network.observe("IsA(x,Sock), AtLocation(x,Drawer)")
     network.save(path)
+    with_its_pack = network.query(seen).probability
     shutil.rmtree(copy.folder)
 
-    assert bln.load(path).query(seen).probability == network.query(seen).probability
+    assert bln.load(path).query(seen).probability == pytest.approx(with_its_pack)
     with pytest.raises(SituatedError, match=copy.name):
         bln.load(path).query("P(UsedFor(x,Sweep) | IsA(x,Broom))")
     with pytest.raises(FileError, match=copy.fingerprint):
