@@ -15,6 +15,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from timing import duration, hardware, peak_megabytes, print_table, ratio
@@ -22,6 +23,7 @@ from timing import duration, hardware, peak_megabytes, print_table, ratio
 QUERY = "P(UsedFor(x,Saute) | IsA(x,Frying_pan))"
 PAIRS = Path(__file__).parents[1] / "scenarios" / "pairs.tsv"
 RUNS = 5
+PATIENCE = 10
 SEEDS = [
     *("kettle", "ladle", "colander", "apron", "toaster", "spinach", "yogurt", "pillow", "stapler"),
     *("shampoo", "wrench", "sandal", "candle", "bucket", "wallet", "lemon", "blanket", "rake"),
@@ -159,12 +161,19 @@ def ruled_networks():
         asked = [f"AtLocation(x,{places[0]})", "UsedFor(x,Boil water)"]
         forward = [f"P({target} | IsA(x,{seed}))" for seed in SEEDS[:5] for target in asked]
         backward = [f"P(IsA(x,Kettle) | UsedFor(x,{use}))" for use in ("Pour", "Boil water", "Cut")]
-        times = [
-            statistics.median(seconds(lambda q=q, n=network: n.query(q)) for q in queries)
-            for queries in (forward, backward)
-        ]
-        times.append(seconds(lambda n=network: n.substitutes("saucepan", "boil water", SEEDS)))
-        yield name, *map(duration, [adding, *times])
+        substitution = partial(network.substitutes, "saucepan", "boil water", SEEDS)
+        calls = [[partial(network.query, q) for q in queries] for queries in (forward, backward)]
+        yield name, duration(adding), *map(median_in_time, [*calls, [substitution]])
+
+
+def median_in_time(calls) -> str:
+    from situated.bln import SituatedError
+    from situated.common.allowance import within
+
+    try:
+        return duration(statistics.median(seconds(partial(within, PATIENCE, c)) for c in calls))
+    except SituatedError:
+        return f"none in {PATIENCE} s"
 
 
 def memory() -> list[float]:
