@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...knowledge import Thing
+from ..model import variables as sorts
 from ..model.experience import OwnObject
 from ..model.facts import Fact, meaning_of
 from ..model.kinds import Block
-from ..model.logic import Formula, all_of
+from ..model.logic import Formula, Variable, all_of, restricted
 from ..model.model import Individual, Model
 from ..model.population import Chance
+from ..model.variants import NO_KIND
 from ..template import EvidenceError, UnsatisfiableError
 from ..template.errors import listing
 from .fragments import GroundQuestion
@@ -173,6 +176,10 @@ def _weighed(
     if premises:
         evidence = all_of([evidence, *(premise.formula for premise in premises)])
     constraints = model.constraints(individual).formula
+    if not model.knowledge.profile.uses_catalogue and NO_KIND not in population.kinds:
+        # The paper's links between places bear only on an object of no kind, and are very dense.
+        unlinked = partial(restricted, values={Variable(sorts.OF_NO_KIND): False})
+        constraints, evidence, *targets = map(unlinked, (constraints, evidence, *targets))
     likelihood, chances = by_row(population, constraints, evidence, targets, model.memo)
     return population.weights * likelihood, chances
 

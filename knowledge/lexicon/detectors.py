@@ -27,7 +27,7 @@ def detected_thing(
 
 def coco_name(label: str, pack: Pack, profile: ProfileLike = "default") -> str | None:
     """The unambiguous name for one of COCO's labels, with or without an instance number."""
-    words, hints, sense, _ = label_of(label, pack)
+    words, hints, sense, *_ = label_of(label, pack)
     line = _coco_lines().get(" ".join(words))
     if line is None or hints or sense is not None:
         return None

@@ -196,3 +196,9 @@ def test_a_danger_in_the_purpose_turns_down_only_what_it_concerns(
     network, missing, purpose, fit, unfit
 ):
     assert offered(network, missing, purpose, [fit, unfit], min_probability=0.2) == [fit]
+
+
+def test_the_papers_profile_says_where_a_substitute_is():
+    arguments = ["beef sausage", None, ["turkey sausage"]]
+    network = network_for_substitution(*arguments, profile="paper")
+    assert network.substitutes(*arguments)[0].place == network.locate("turkey sausage")[0].name
