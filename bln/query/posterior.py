@@ -12,7 +12,7 @@ from ..model import variables as sorts
 from ..model.experience import OwnObject
 from ..model.facts import Fact, meaning_of
 from ..model.kinds import Block
-from ..model.logic import Formula, Variable, all_of, restricted
+from ..model.logic import Formula, Variable, all_of, restricted, variables_of
 from ..model.model import Individual, Model
 from ..model.population import Chance
 from ..model.variants import NO_KIND
@@ -23,6 +23,7 @@ from .shortcut import TooTangledError, by_row
 from .terms import FitsIn, Term
 
 _OF_SAMPLERS = {"seed", "time_budget"}
+_OF_NO_KIND = Variable(sorts.OF_NO_KIND)
 
 
 class Posterior(NamedTuple):
@@ -163,10 +164,20 @@ def ground_question(
 def _by_shortcut(
     model: Model, individual: Individual, evidence: Formula, targets: Sequence[Formula]
 ) -> tuple[np.ndarray, list[Chance]] | None:
-    if not model.rulebook.relates_objects:
+    asked = [evidence, *targets]
+    if not model.rulebook.relates_objects and not _links_places(model, individual, asked):
         with suppress(TooTangledError):
             return _weighed(model, individual, evidence, targets)
     return None
+
+
+def _links_places(model: Model, individual: Individual, targets: Sequence[Formula]) -> bool:
+    """The paper's links between places are so dense that elimination is the quicker."""
+    return (
+        not model.knowledge.profile.uses_catalogue
+        and NO_KIND in individual.population.kinds
+        and any(_OF_NO_KIND in variables_of(target) for target in targets)
+    )
 
 
 def _weighed(
@@ -178,7 +189,7 @@ def _weighed(
     constraints = model.constraints(individual).formula
     if not model.knowledge.profile.uses_catalogue and NO_KIND not in population.kinds:
         # The paper's links between places bear only on an object of no kind, and are very dense.
-        unlinked = partial(restricted, values={Variable(sorts.OF_NO_KIND): False})
+        unlinked = partial(restricted, values={_OF_NO_KIND: False})
         constraints, evidence, *targets = map(unlinked, (constraints, evidence, *targets))
     likelihood, chances = by_row(population, constraints, evidence, targets, model.memo)
     return population.weights * likelihood, chances

@@ -222,3 +222,10 @@ def test_naming_a_kind_that_is_no_seed_adds_no_probability():
         < network.query("P(UsedFor(x,Sweep), IsA(x,Broom))").probability
         < (network.query("P(UsedFor(x,Sweep))").probability)
     )
+
+
+def test_the_papers_profile_lists_the_places_of_an_object_of_no_kind():
+    network = build(["sock", "mug", "milk", "apple", "broom", "book"], "house", profile="paper")
+    first = network.query("P(AtLocation(x,*))").answers[0]
+    sampled = network.query(f"P({first.atom})", "lw").probability
+    assert first.probability == pytest.approx(sampled, abs=0.02)
