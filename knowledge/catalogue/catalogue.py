@@ -20,6 +20,8 @@ _STATED, _MADE_FOR, _ALSO, _KEPT, _LEFT = 0.99, 0.99, 0.85, 0.92, 0.6
 
 _STANDS_IN, _AS_ITS_KIND_DOES, _LIKE_IN_SIZE = 0.85, 0.85, 2.2
 
+# Plastic and metal keep water out, but a device that is made of them does not.
+_OF_DEVICES = {"waterproof": 0.05}
 _NO_ENTRY = Entry("", (), (), None, False, {}, None, None, {}, {}, {}, {}, {}, {}, {}, {}, {}, ())
 
 
@@ -145,6 +147,7 @@ class Catalogue:
         size_cm = number_of(cells["cm"], parent.size_cm)
         also = shares_of(cells["also"], uses, _ALSO, parent.own_also)
         stands_in = _passed_down(parent, size_cm, hazards) | self._stands_in(line.names[0])
+        is_device = own.get("electrical", 0) > 0.5
         return Entry(
             name=line.names[0],
             names=tuple(name for name in line.names if not name.startswith(IN_CONTEXT)),
@@ -156,7 +159,7 @@ class Catalogue:
             mass_g=number_of(cells["g"], parent.mass_g),
             qualities=own,
             hazards=hazards,
-            properties={**own, **hazards},
+            properties={**(_OF_DEVICES if is_device else {}), **own, **hazards},
             made_for=shares_of(cells["made for"], uses, _MADE_FOR, parent.made_for),
             also={**also, **{use: p for use, p in stands_in.items() if use not in also}},
             kept=shares_of(cells["kept"], places, _KEPT, parent.kept),

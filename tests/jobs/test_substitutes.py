@@ -202,3 +202,8 @@ def test_the_papers_profile_says_where_a_substitute_is():
     arguments = ["beef sausage", None, ["turkey sausage"]]
     network = network_for_substitution(*arguments, profile="paper")
     assert network.substitutes(*arguments)[0].place == network.locate("turkey sausage")[0].name
+
+
+@pytest.mark.parametrize("device", ["printer", "computer mouse", "toaster"])
+def test_a_plastic_or_metal_device_is_not_waterproof(network, device):
+    assert network.query(f"P(HasProperty(x,Waterproof) | IsA(x,{device}))").probability < 0.2
